@@ -1,0 +1,89 @@
+"""A checked tree as a function made of small closures, and as NumPy source for a script."""
+
+import ast
+from collections.abc import Callable, Sequence
+from operator import itemgetter, neg
+from typing import Any
+
+import numpy as np
+
+from gdcore.landscapes.vocabulary import CONSTANTS, FUNCTIONS, OPERATORS
+
+# One value for each variable, in and one value out. A value is an np.float64 or an array.
+Closure = Callable[[Sequence[Any]], Any]
+
+# On arrays, pow() costs as much as dozens of products.
+_POWERS: dict[float, Callable[[Any], Any]] = {
+    2: lambda u: u * u,
+    3: lambda u: u * u * u,
+    4: lambda u: (square := u * u) * square,
+}
+
+
+def as_closure(tree: ast.expr, variables: Sequence[str]) -> Closure:
+    """The function that a tree describes. Call it with NumPy's warnings off."""
+    with np.errstate(all="ignore"):
+        return _callable(_build(tree, variables))
+
+
+def _callable(part: Any) -> Closure:
+    return part if callable(part) else lambda values: part
+
+
+def _build(node: ast.expr, variables: Sequence[str]) -> Any:
+    """A closure, or a number where the node has no variable in it."""
+    match node:
+        case ast.Constant(value=float(value)):
+            return np.float64(value)
+        case ast.Name(id=name):
+            return itemgetter(variables.index(name)) if name in variables else CONSTANTS[name]
+        case ast.UnaryOp(operand=operand):
+            return _unary(neg, _build(operand, variables))
+        case ast.BinOp(left=left, op=op, right=right):
+            a, b = _build(left, variables), _build(right, variables)
+            if isinstance(op, ast.Pow) and b in _POWERS:
+                return _unary(_POWERS[b], a)
+            return _binary(OPERATORS[type(op)], a, b)
+        case ast.Call(func=ast.Name(id=name), args=arguments):
+            parts = [_build(argument, variables) for argument in arguments]
+            return (_unary if len(parts) == 1 else _binary)(FUNCTIONS[name], *parts)
+    raise TypeError(f"not a formula's node: {ast.dump(node)}")
+
+
+def _unary(function: Callable[..., Any], a: Any) -> Any:
+    return (lambda values: function(a(values))) if callable(a) else function(a)
+
+
+def _binary(function: Callable[..., Any], a: Any, b: Any) -> Any:
+    if callable(a) and callable(b):
+        return lambda values: function(a(values), b(values))
+    if callable(a):
+        return lambda values: function(a(values), b)
+    if callable(b):
+        return lambda values: function(a, b(values))
+    return function(a, b)
+
+
+def as_source(tree: ast.expr, variables: Sequence[str]) -> str:
+    """A NumPy expression in `theta[0]`, `theta[1]`, …, so that no typed name reaches a script."""
+
+    def convert(node: ast.expr) -> ast.expr:
+        match node:
+            case ast.Name(id=name) if name in variables:
+                return ast.Subscript(ast.Name("theta"), ast.Constant(variables.index(name)))
+            case ast.Name(id=name):
+                return ast.Attribute(ast.Name("np"), name)
+            case ast.Constant(value=float(value)) if value.is_integer() and value < 1e6:
+                return ast.Constant(int(value))
+            case ast.UnaryOp():
+                return ast.UnaryOp(node.op, convert(node.operand))
+            case ast.BinOp(op=ast.Pow(), left=ast.Constant()):  # whole numbers would not round
+                return ast.BinOp(node.left, node.op, convert(node.right))
+            case ast.BinOp():
+                return ast.BinOp(convert(node.left), node.op, convert(node.right))
+            case ast.Call(func=ast.Name(id=name)):
+                function = ast.Attribute(ast.Name("np"), name)
+                return ast.Call(function, [convert(argument) for argument in node.args], [])
+        return node
+
+    return ast.unparse(convert(tree))

@@ -1,0 +1,143 @@
+"""A typed formula as a function: its values, its gradient, its LaTeX and its source."""
+
+import ast
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.arrays import Floats
+from gdcore.errors import InputError
+from gdcore.landscapes.closures import Closure, as_closure, as_source
+from gdcore.landscapes.notation import Parser
+from gdcore.landscapes.tokens import name_latex, split_name
+
+if TYPE_CHECKING:
+    from gdcore.landscapes.symbolic import Symbolic
+
+MAX_VARIABLES = 20
+
+
+class Formula:
+    """A function of `variables`. Points have the shape (..., n), with any leading axes.
+
+    SymPy is loaded only once a derivative or LaTeX is asked for.
+    """
+
+    def __init__(self, text: str, tree: ast.expr, variables: tuple[str, ...]) -> None:
+        self.text, self.tree, self.variables = text, tree, variables
+        self._value = as_closure(tree, variables)
+
+    def __repr__(self) -> str:
+        return f"Formula({self.text!r}, variables={self.variables})"
+
+    def value(self, points: ArrayLike) -> Floats:
+        """J at each point: NaN outside the domain, and infinite on a pole or past 1e308."""
+        columns = self._columns(points)
+        values = np.empty(columns.shape[1:])
+        with np.errstate(all="ignore"):
+            values[...] = self._value(columns)
+        return values[()]
+
+    def gradient(self, points: ArrayLike) -> Floats:
+        """∇J at each point, and NaN wherever J is."""
+        columns = self._columns(points)
+        slopes = np.empty((*columns.shape[1:], len(columns)))
+        with np.errstate(all="ignore"):
+            for index, partial in enumerate(self.partials):
+                slopes[..., index] = partial(columns)
+            # 1/x is a number at -1, but it is not the slope of ln x there.
+            slopes[np.isnan(self._value(columns))] = np.nan
+        return slopes
+
+    @cached_property
+    def partials(self) -> tuple[Closure, ...]:
+        """The bare partial derivatives, for loops: no check of shape or of domain."""
+        return tuple(as_closure(tree, self.variables) for tree in self._partial_trees)
+
+    @cached_property
+    def latex(self) -> str:
+        return self._symbolic.latex(self._symbolic.expression)
+
+    @cached_property
+    def gradient_latex(self) -> tuple[str, ...]:
+        """One partial derivative for each variable."""
+        return tuple(map(self._symbolic.latex, self._symbolic.partials))
+
+    @cached_property
+    def variables_latex(self) -> tuple[str, ...]:
+        return tuple(map(name_latex, self.variables))
+
+    @property
+    def numpy_source(self) -> str:
+        """An expression in `np` and the array `theta`."""
+        return as_source(self.tree, self.variables)
+
+    @property
+    def gradient_source(self) -> str:
+        """An expression in `np` and the array `theta`, whose value is an array."""
+        partials = (as_source(tree, self.variables) for tree in self._partial_trees)
+        return f"np.array([{', '.join(partials)}], dtype=float)"
+
+    @cached_property
+    def _symbolic(self) -> "Symbolic":
+        from gdcore.landscapes.symbolic import Symbolic
+
+        return Symbolic(self.tree, self.variables)
+
+    @cached_property
+    def _partial_trees(self) -> list[ast.expr]:
+        return self._symbolic.partial_trees()
+
+    def _columns(self, points: ArrayLike) -> Floats:
+        array = np.atleast_1d(np.asarray(points, dtype=float))
+        if array.shape[-1] != len(self.variables):
+            raise InputError(
+                "A point needs one number for each of {variables}, but this one has {count}.",
+                variables=self.variables,
+                count=array.shape[-1],
+            )
+        return array.transpose(-1, *range(array.ndim - 1))
+
+
+def parse_formula(text: str, variables: Sequence[str] | None = None) -> Formula:
+    """Read a formula. Its variables are `variables`, or else those it uses, in alphabetical order.
+
+    >>> bowl = parse_formula("J = 2x² + y²")
+    >>> bowl.variables, float(bowl.value([1, 3])), bowl.gradient([1, 3]).tolist()
+    (('x', 'y'), 11.0, [4.0, 6.0])
+    >>> bowl.latex, bowl.gradient_latex
+    ('2 x^{2} + y^{2}', ('4 x', '2 y'))
+    """
+    if not isinstance(text, str):
+        raise InputError("A formula must be text, not {kind}.", kind=type(text).__name__)
+    return _parse(text, tuple(variables or ()))
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str, variables: tuple[str, ...]) -> Formula:
+    parser = Parser(text, variables)
+    tree = parser.parse()
+    if not variables:
+        names = {split_name(name): name for name in parser.names}
+        declared = {split_name(name): name for name in parser.declared}
+        # f(x, y) = x² has two variables, but the θ of J(θ) = θ₀² + θ₁² is not a third.
+        names = declared | names if names.keys() <= declared.keys() else names
+        variables = tuple(sorted(names.values(), key=_alphabetical))
+    if not variables:
+        raise InputError("The formula has no variable. Use one, as in (x - 2)^2 + 5.")
+    if len(variables) > MAX_VARIABLES:
+        raise InputError(
+            "A formula can have at most {limit} variables, not {count}.",
+            limit=MAX_VARIABLES,
+            count=len(variables),
+        )
+    return Formula(text, tree, variables)
+
+
+def _alphabetical(name: str) -> tuple[str, int, str]:
+    """θ sorts as theta, and x2 comes before x10."""
+    stem, number = split_name(name)
+    return stem.casefold(), int(number or -1), name
