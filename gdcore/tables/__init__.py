@@ -1,0 +1,40 @@
+"""From a file as people have it to the arrays that a fit needs, and back to a file."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gdcore.tables.dataset import Dataset, prepare
+    from gdcore.tables.encoding import Column, Encoded, Encoding, kind_of
+    from gdcore.tables.examples import EXAMPLES, Example, simulated
+    from gdcore.tables.export import to_csv_bytes
+    from gdcore.tables.guess import Guess, Usable, guess_columns, usable_columns
+    from gdcore.tables.reader import read_table
+    from gdcore.tables.selection import OPERATORS, Condition, Selection
+    from gdcore.tables.table import ENCODINGS, SEPARATORS, Doubt, Reading, Table
+
+__all__ = [
+    "ENCODINGS", "EXAMPLES", "OPERATORS", "SEPARATORS", "Column", "Condition", "Dataset", "Doubt",
+    "Encoded", "Encoding", "Example", "Guess", "Reading", "Selection", "Table", "Usable",
+    "guess_columns", "kind_of", "prepare", "read_table", "simulated", "to_csv_bytes",
+    "usable_columns",
+]  # fmt: skip
+
+# Imported on first use, so that the launcher can read `limits` without loading pandas.
+_HOMES = {
+    "dataset": ("Dataset", "prepare"),
+    "encoding": ("Column", "Encoded", "Encoding", "kind_of"),
+    "examples": ("EXAMPLES", "Example", "simulated"),
+    "export": ("to_csv_bytes",),
+    "guess": ("Guess", "Usable", "guess_columns", "usable_columns"),
+    "reader": ("read_table",),
+    "selection": ("OPERATORS", "Condition", "Selection"),
+    "table": ("ENCODINGS", "SEPARATORS", "Doubt", "Reading", "Table"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

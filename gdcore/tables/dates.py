@@ -1,0 +1,143 @@
+"""Dates in their common spellings, with or without a time of day."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Moments = NDArray[np.datetime64]
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_NAME = (
+    r"(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_FULL_YEAR = r"(?P<year>[12]\d{3})"
+_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_TIME = (
+    r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?)?"
+)
+# Python reads single cells with these patterns, and Arrow reads whole columns with them.
+_SPELLINGS = [
+    f"^{spelling}$"
+    for spelling in (
+        rf"{_FULL_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?) ?[日号]?{_TIME}",
+        rf"(?P<first>\d\d?)[-/.](?P<middle>\d\d?)[-/.]{_YEAR}{_TIME}",
+        rf"{_FULL_YEAR}[-/年M](?P<month>\d\d?)(?:月份?)?",
+        rf"(?P<month>\d\d?)[-/]{_FULL_YEAR}",
+        rf"{_WEEKDAY}{_DAY}[- /]?{_NAME},?[- /]?{_YEAR}{_TIME}",
+        rf"{_WEEKDAY}{_NAME}[- ]{_DAY},?[- ]{_YEAR}{_TIME}",
+        rf"{_NAME},?[- ]{_FULL_YEAR}",
+        rf"{_NAME}-(?P<year>\d\d)",
+        rf"{_FULL_YEAR}[- ]{_NAME}(?:[- ]{_DAY})?",
+        rf"{_FULL_YEAR}[- ]?Q(?P<quarter>[1-4])",
+        rf"Q(?P<quarter>[1-4])[- ]{_FULL_YEAR}",
+        rf"{_FULL_YEAR}(?P<month>\d\d)(?P<day>\d\d)"
+        r"(?:T(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d))?",
+    )
+]
+_ANY_SPELLING = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(_SPELLINGS)), re.I | re.ASCII)
+_LAST_YEAR_OF_2000S = 40
+_NOT_A_TIME = np.datetime64("NaT", "us")
+
+
+def looks_like_date(cell: str) -> bool:
+    return bool(_ANY_SPELLING.match(cell))
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    """A column's dates, NaT where a cell is none.
+
+    `day_first` is the order that the cells prove or suggest, and None where it makes no
+    difference. `other` holds the dates in the opposite order, if the cells allow that too.
+    """
+
+    values: Moments
+    day_first: bool | None = None
+    other: Moments | None = None
+
+
+def read_dates(cells: pa.ChunkedArray, day_first: bool | None = None) -> Dates:
+    """Read a column. Times with a zone become UTC.
+
+    >>> print(read_dates(pa.chunked_array([["13/1/2024", "2024年2月1日"]])).values.astype("M8[D]"))
+    ['2024-01-13' '2024-02-01']
+    """
+    encoded = cells.combine_chunks().dictionary_encode()
+    distinct = encoded.dictionary
+    # The extra place at the end stays NaT, for the empty cells.
+    codes = encoded.indices.fill_null(len(distinct)).to_numpy()
+    by_day, by_month = (np.full(len(distinct) + 1, _NOT_A_TIME) for _ in range(2))
+    unread = np.arange(len(distinct))
+    for spelling in _SPELLINGS:
+        if not len(unread):
+            break
+        parts = pc.extract_regex(distinct.take(unread), "(?i)" + spelling)
+        matched = parts.is_valid().to_numpy(zero_copy_only=False)
+        if matched.any():
+            by_day[unread[matched]], by_month[unread[matched]] = _assemble(parts.drop_null())
+            unread = unread[~matched]
+    if np.array_equal(by_day, by_month, equal_nan=True):
+        return Dates(by_day[codes])
+    lead = int(np.isnat(by_month).sum() - np.isnat(by_day).sum())
+    if day_first is None and lead:
+        day_first = lead > 0
+    if day_first is not None:
+        return Dates((by_day if day_first else by_month)[codes], day_first)
+    # Dates tend to come at even steps. Failing that, 1.2.2024 is European and 1/2/2024 American.
+    dotted = pc.any(pc.match_substring_regex(distinct, r"^\d\d?[-.]\d\d?[-.]")).as_py()
+    uneven = _unevenness(by_day) - _unevenness(by_month)
+    day_first = bool(uneven < 0 if abs(uneven) > 0.5 else dotted)
+    taken, other = (by_day, by_month) if day_first else (by_month, by_day)
+    return Dates(taken[codes], day_first, other[codes])
+
+
+def _unevenness(dates: Moments) -> float:
+    steps = np.diff(np.unique(dates[~np.isnat(dates)].astype("M8[D]"))).astype(float)
+    return float(steps.std() / steps.mean()) if len(steps) else 0.0
+
+
+def _assemble(parts: pa.StructArray) -> tuple[Moments, Moments]:
+    """The moments that the matched parts spell, with the day first and with the month first."""
+    names = parts.type.names
+
+    def part(name: str, default: int = 0) -> NDArray[np.float64]:
+        if name not in names:
+            return np.full(len(parts), float(default))
+        text = parts.field(name)
+        return pc.if_else(pc.equal(text, ""), str(default), text).cast(pa.float64()).to_numpy()
+
+    year = part("year")
+    year = year + np.select([year <= _LAST_YEAR_OF_2000S, year < 100], [2000, 1900])
+    seconds = part("minute") * 60 + part("second")
+    hour = part("hour")
+    seconds[(hour > 24) | (seconds > 3600)] = np.nan
+    if "half" in names:
+        half = pc.index_in(pc.utf8_lower(parts.field("half")), pa.array(["", "am", "pm"]))
+        hour = np.choose(half.to_numpy(), [hour, hour % 12, hour % 12 + 12])
+        hour = hour - part("zone") - np.copysign(part("zone_minute"), part("zone")) / 60
+    seconds += hour * 3600
+    if "first" in names:
+        first, middle = part("first"), part("middle")
+        return _moments(year, middle, first, seconds), _moments(year, first, middle, seconds)
+    if "name" in names:
+        short = pc.utf8_slice_codeunits(pc.utf8_lower(parts.field("name")), 0, 3)
+        month = pc.index_in(short, pa.array(_MONTHS)).fill_null(-1).to_numpy() + 1
+    else:
+        month = part("quarter") * 3 - 2 if "quarter" in names else part("month")
+    moments = _moments(year, month, part("day", 1), seconds)
+    return moments, moments
+
+
+def _moments(year: NDArray, month: NDArray, day: NDArray, seconds: NDArray) -> Moments:
+    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("M8[M]")
+    days = months.astype("M8[D]") + (day - 1).astype(np.int64).astype("m8[D]")
+    exists = (month >= 1) & (month <= 12) & (days.astype("M8[M]") == months)
+    return np.where(exists, days + np.round(seconds * 1e6).astype("m8[us]"), _NOT_A_TIME)

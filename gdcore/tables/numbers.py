@@ -1,0 +1,169 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, −3, $4,000.00, 66.4% and 14㎡."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+_PLAIN_FORMS = str.maketrans(
+    "０１２３４５６７８９．＋％−–－‐\u00a0\u202f\u2009’", "0123456789.+%----   '"
+)
+_CURRENCY = r"(?:[A-Z]{1,2}\$|[$€£¥￥₹₩₽]|USD|EUR|GBP|RMB|CNY|Rs\.?)"
+_UNIT = r"(?:[^\W\d_]|[%‰°℃℉$€£¥￥₹₩₽/+\u3380-\u33ff])(?:[^\d,;:|\t\n()\-]{0,11})(?:(?<=m)[23])?"
+_CELL = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<currency>{_CURRENCY})? ?(?P<late_sign>[-+]?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)"
+    rf" ?(?P<unit>{_UNIT})?"
+)
+
+
+def _digits(decimal: str) -> str:
+    """The pattern of an unsigned number with this decimal mark. Groups have three digits."""
+    group = "," if decimal == "." else "."
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if decimal == "." else ""
+    return rf"(?:(?:{grouped}{lakhs}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
+
+
+_DIGITS = {decimal: re.compile(_digits(decimal)) for decimal in ".,"}
+_TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+class Number(NamedTuple):
+    """A cell's value for each decimal mark that it allows, and its currency sign and unit."""
+
+    values: dict[str, float]
+    currency: str
+    unit: str
+
+    @property
+    def affix(self) -> str:
+        return self.currency + self.unit
+
+    @property
+    def ambiguous(self) -> bool:
+        return len(set(self.values.values())) > 1
+
+    def value(self, decimal: str) -> float:
+        """The decimal mark only decides where the cell allows both."""
+        return self.values.get(decimal, next(iter(self.values.values())))
+
+
+def parse_number(cell: str) -> Number | None:
+    """One cell as a number, or None.
+
+    >>> parse_number("−$1,234")
+    Number(values={'.': -1234.0, ',': -1.234}, currency='$', unit='')
+    """
+    if len(cell) > 60:
+        return None
+    if not cell.isascii():
+        cell = cell.translate(_PLAIN_FORMS)
+    cell = cell.removeprefix("'")  # how spreadsheets mark a number stored as text
+    if cell.startswith("(") and cell.endswith(")"):  # how accountants write a loss
+        cell = "-" + cell[1:-1]
+    match = _CELL.fullmatch(cell)
+    if not match or (match["sign"] and match["late_sign"]):
+        return None
+    sign, digits = match["sign"] + match["late_sign"], match["digits"]
+    values = {
+        decimal: float(sign + digits.translate(_TO_PYTHON[decimal]))
+        for decimal, pattern in _DIGITS.items()
+        if pattern.fullmatch(digits)
+    }
+    return Number(values, match["currency"] or "", match["unit"] or "") if values else None
+
+
+def decimal_marks(numbers: Iterable[Number]) -> set[str]:
+    """The marks that some number needs: 1,5 needs the comma, but 1,234 and 12 need neither."""
+    return {mark for number in numbers if len(number.values) == 1 for mark in number.values}
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """A column's values, NaN where a cell is no number, and how many cells had each unit."""
+
+    values: NDArray[np.float64]
+    units: Counter[str]
+
+
+def read_numbers(
+    cells: pa.ChunkedArray, decimal: str, currency: str = "", unit: str = ""
+) -> Numbers:
+    """Read a column, in bulk as far as its cells have the usual `currency` and `unit`.
+
+    Cells with any other unit are counted in `units`, and their value is NaN.
+    """
+    parts = [_read_usual(chunk, decimal, currency, unit) for chunk in cells.chunks]
+    usual = pa.chunked_array(parts, pa.float64())
+    values = usual.to_numpy()
+    units = Counter({currency + unit: len(usual) - usual.null_count})
+    if usual.null_count > cells.null_count:
+        values = values.copy()
+        rest = pc.and_(usual.is_null(), cells.is_valid())
+        odd = cells.filter(rest).combine_chunks().dictionary_encode()
+        codes = odd.indices.to_numpy()
+        found = np.full(len(odd.dictionary), np.nan)
+        counts = np.bincount(codes)
+        for index, cell in enumerate(odd.dictionary.to_pylist()):
+            if (number := parse_number(cell)) is None:
+                continue
+            value = number.value(decimal)
+            # 0 needs no unit, and a currency sign is often left off. But 5 is not 5% or 5万.
+            bare = not number.affix and (value == 0 or not unit)
+            if bare or number.affix == currency + unit:
+                found[index] = value
+            else:
+                units[number.affix] += int(counts[index])
+        values[rest.to_numpy()] = found[codes]
+    return Numbers(values, units)
+
+
+def _read_usual(cells: pa.Array, decimal: str, currency: str, unit: str) -> pa.Array:
+    """The cells in the column's usual spelling as floats, and null for the others."""
+    if not currency + unit and (decimal == "." or not _contains(cells, ".")):
+        plain = cells if decimal == "." else _comma_to_point(cells)
+        try:
+            # A failing cast is slow, so a few cells go ahead.
+            plain[:16].cast(pa.float64())
+            return plain.cast(pa.float64())
+        except pa.ArrowInvalid:
+            pass
+    if _contains(cells, "−"):
+        cells = pc.replace_substring(cells, "−", "-")
+    before = f"(?:-?{_literal(currency)} ?|{_literal(currency)}-)" if currency else "[-+]?"
+    pattern = f"^{before}{_digits(decimal)} ?{_literal(unit)}$"
+    if not currency + unit:
+        pattern += "|^[-+]?(?i:inf|infinity)$"
+    cells = pc.if_else(pc.match_substring_regex(cells, pattern), cells, None)
+    if unit:
+        cells = pc.binary_replace_slice(cells, -len(unit.encode()), 2**31 - 1, "")
+    for clutter in (currency, "," if decimal == "." else ".", " ", "'"):
+        if clutter and _contains(cells, clutter):
+            cells = pc.replace_substring(cells, clutter, "")
+    return (cells if decimal == "." else _comma_to_point(cells)).cast(pa.float64())
+
+
+def _literal(text: str) -> str:
+    return rf"\Q{text}\E" if text else ""
+
+
+def _contains(cells: pa.Array, text: str) -> bool:
+    """Search the buffer that holds all the cells: far quicker than cell by cell."""
+    characters = cells.buffers()[2]
+    return characters is not None and text.encode() in characters.to_pybytes()
+
+
+def _comma_to_point(cells: pa.Array) -> pa.Array:
+    validity, offsets, characters = cells.buffers()
+    if characters is None:
+        return cells
+    swapped = pa.py_buffer(characters.to_pybytes().replace(b",", b"."))
+    buffers = [validity, offsets, swapped]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)

@@ -1,0 +1,101 @@
+"""A table as it was read, with what was found on the way and what remains in doubt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import pandas as pd
+
+from gdcore.errors import N_, Message
+
+Format = Literal["text", "xlsx", "xls", "ods"]
+
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 LE",
+    "utf-16-be": "UTF-16 BE",
+    "gb18030": "GBK",
+    "cp950": "Big5",
+    "cp1252": "Windows-1252",
+}
+
+# Where two separators fit a file equally well, the earlier one is taken.
+SEPARATORS = {
+    "\t": N_("tabs"),
+    ";": N_("semicolons"),
+    ",": N_("commas"),
+    "，": N_("full-width commas"),
+    ",，": N_("commas of both widths"),
+    "|": N_("vertical bars"),
+    " ": N_("spaces"),
+    "": N_("no separator"),
+}
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A second way to read the file. `read_table(source, **options)` gives it."""
+
+    question: Message
+    taken: Message
+    other: Message
+    options: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read. `header` is a line number from 1, or 0 where there is no header."""
+
+    format: Format
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str = "."
+    header: int = 0
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` holds the likeliest reading, and `notes` tell all that was changed or left out."""
+
+    frame: pd.DataFrame
+    reading: Reading
+    doubts: tuple[Doubt, ...] = ()
+    notes: tuple[Message, ...] = ()
+
+    @property
+    def summary(self) -> Message:
+        """One line on how the file was read."""
+        reading = self.reading
+        if reading.encoding is None or reading.separator is None:
+            source = Message(
+                "{format} workbook, sheet “{sheet}”",
+                format=reading.format.upper(),
+                sheet=reading.sheet,
+            )
+        else:
+            named = SEPARATORS.get(reading.separator)
+            source = Message(
+                "{encoding} text with {separator}",
+                encoding=ENCODINGS.get(reading.encoding, reading.encoding),
+                separator=Message(named) if named else reading.separator,
+            )
+        header = Message("names from line {line}", line=reading.header)
+        return Message(
+            "{rows:,} rows × {columns:,} columns: {source}, {decimal}, {header}.",
+            rows=self.frame.shape[0],
+            columns=self.frame.shape[1],
+            source=source,
+            decimal=Message("decimal comma")
+            if reading.decimal == ","
+            else Message("decimal point"),
+            header=header if reading.header else Message("no header"),
+        )
+
+
+def excerpt(text: str) -> str:
+    """Enough of a cell or a line to recognise it in a message."""
+    text = " ".join(text[:200].split())
+    return text if len(text) <= 40 else text[:39] + "…"
