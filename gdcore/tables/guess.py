@@ -59,8 +59,9 @@ def guess_columns(frame: pd.DataFrame) -> Guess:
     if len(frame) < 2:
         raise InputError("A fit needs at least 2 rows; the table has {count}.", count=len(frame))
     sample = roles.sample_of(frame)
+    index = "Column 1" if "Column 2" not in frame.columns else None
     role = {
-        name: roles.role_of(name, as_numbers(frame[name]), as_numbers(sample[name]))
+        name: roles.role_of(name, as_numbers(frame[name]), as_numbers(sample[name]), name == index)
         for name in frame.columns
         if kind_of(frame[name]) == "number" and frame[name].notna().any()
     }

@@ -60,8 +60,11 @@ def year_named(name: str) -> int:
     return int(match[0]) if match else 0
 
 
-def role_of(name: str, column: Floats, sample: Floats) -> Role:
-    """`column` is read whole only where its `sample` cannot settle the question."""
+def role_of(name: str, column: Floats, sample: Floats, unnamed: bool) -> Role:
+    """`column` is read whole only where its `sample` cannot settle the question.
+
+    `unnamed` says that the column alone has no name, which is how R and pandas write an index.
+    """
     values = sample[np.isfinite(sample)]
     distinct = np.unique(values)
     if len(distinct) < 2:
@@ -70,12 +73,11 @@ def role_of(name: str, column: Floats, sample: Floats) -> Role:
     words = _words(name)
     if (distinct != np.round(distinct)).any():
         return "place or time" if _PLACE_OR_TIME.search(words) else "measurement"
-    unnamed = bool(re.fullmatch(r"column \d+", words))
     # In a short table, x = 1, 2, 3 is data unless its name says otherwise.
     may_count_rows = len(column) >= 20 or unnamed or named_as_id(name)
     if may_count_rows and column[0] in (0, 1) and (np.diff(column) == 1).all():
         return "row number"
-    if named_as_id(name) or (name == "Row name"):
+    if named_as_id(name) or (unnamed and len(distinct) == len(values)):
         return "id"
     if _CODE.search(words):
         return "code"

@@ -29,6 +29,7 @@ SEPARATORS = {
     ",，": N_("commas of both widths"),
     "|": N_("vertical bars"),
     " ": N_("spaces"),
+    "  ": N_("two or more spaces"),
     "": N_("no separator"),
 }
 

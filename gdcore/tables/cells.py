@@ -1,0 +1,62 @@
+"""What a single cell or line holds. The layout of a file is judged from these."""
+
+import re
+from dataclasses import dataclass
+
+from gdcore.tables.dates import looks_like_date
+from gdcore.tables.numbers import parse_number
+
+_MISSING_WORDS = (
+    "NA", "N/A", "N.A.", "NaN", "-NaN", "<NA>", "NaT", "null", "(null)", "missing", "\\N",
+    "#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#NAME?",
+    "", "?", "？", ".", "..", "...", "…", "-", "--", "---", "–", "—", "——", "－", "/", ":",
+    "暂无", "暂无数据", "暫無", "无数据", "缺失", "缺测",
+)  # fmt: skip
+MISSING = frozenset(
+    form for word in _MISSING_WORDS for form in (word, word.lower(), word.upper(), word.title())
+)
+
+# "#1", "#ff0000" and "#N/A" are values.
+COMMENT = re.compile(r"//|@(?i:relation|attribute|data)\b|[#%](?![0-9A-Fa-f]+$|[A-Z/0]+[!?]?$)")
+FOOTNOTE = re.compile(
+    r"(?i)[*†©※]|(data )?(sources?|notes?|footnotes?|quelle|fuente|last updated|generated"
+    r"|exported|downloaded)\b.{0,20}:|(注|註|注释|备注|说明|来源|数据来源|资料来源|資料來源)\d? ?[:：]"
+)
+
+
+def kind_of_cell(cell: str) -> str | None:
+    """None for a missing value; otherwise "text", "date", or "number" followed by any unit."""
+    if cell in MISSING:
+        return None
+    if number := parse_number(cell):
+        return "number" + number.affix
+    return "date" if looks_like_date(cell) else "text"
+
+
+def is_value(cell: str) -> bool:
+    return kind_of_cell(cell) not in (None, "text")
+
+
+@dataclass(frozen=True)
+class Row:
+    """The cells of one line, without the spaces around them. Lines count from 1."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+    @property
+    def extent(self) -> int:
+        """The number of cells up to the last that is filled."""
+        return next((at for at in range(len(self.cells), 0, -1) if self.cells[at - 1]), 0)
+
+    @property
+    def is_comment(self) -> bool:
+        return bool(self.cells and COMMENT.match(self.cells[0]))
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))

@@ -1,0 +1,189 @@
+"""Text with separators, cut into cells. The first lines give the layout; Arrow reads the rest."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from gdcore.errors import InputError, Message
+from gdcore.tables import limits, separators
+from gdcore.tables.cells import FOOTNOTE, Row, is_value
+from gdcore.tables.grid import Grid, check_shape
+from gdcore.tables.layout import Layout, find_layout
+from gdcore.tables.source import to_utf8
+from gdcore.tables.table import Reading, excerpt
+
+_MOST_MISFITS = 0.01
+_BLOCK_BYTES = 4 * limits.MAX_LINE_BYTES
+
+
+def read_text(data: bytes, encoding: str | None, separator: str | None, header: int | None) -> Grid:
+    text, encoding = to_utf8(data, encoding)
+    text, declared = separators.declared_separator(text)
+    sample = separators.SAMPLE_LINES + (header or 0)
+    doubts = []
+    if separator is None and (separator := declared) is None:
+        lines = separators.first_lines(text, sample)[max((header or 0) - 1, 0) :]
+        separator, doubts = separators.find_separator(lines)
+    if set(separator) & set('"\r\n\0'):
+        raise InputError("A quote or a line end cannot be the separator.")
+    text, delimiter = separators.standardise(text, separator)
+    lines = separators.first_lines(text, sample)
+    rows = separators.split(lines, delimiter)
+    check_shape(0, max((row.extent for row in rows), default=0))
+    layout = find_layout(rows, header)
+
+    below = [row for row in rows if row.line >= layout.first and not row.is_comment]
+    names, width, notes = _fit_names(layout, below, separator, quoted=b'"' in b"".join(lines))
+    start = sum(map(len, lines[: layout.first - 1]))
+    line_ends = text.count(b"\r" if lines[layout.first - 1].endswith(b"\r") else b"\n", start)
+    check_shape(line_ends, width)
+    cells, ragged = _parse(text, start, delimiter, width)
+    if b'"' in text:
+        _check_quotes(text, cells, ragged)
+
+    extent = max([Row(0, names).extent, *(r.extent for r in below if len(r.cells) == width)])
+    fitting, skipped, misfits = _sort_ragged(
+        ragged, delimiter, layout, extent, separator.isspace() and separator != "\t"
+    )
+    if len(misfits) > _MOST_MISFITS * cells.num_rows:
+        raise InputError(
+            "Line {line:,} (“{text}”) has {count} cells where the table has {width} columns. "
+            "Check the separator, and put quotes around cells that contain it.",
+            line=len(text[: text.find(ragged[misfits[0].line].encode(), start) + 1].splitlines()),
+            text=excerpt(misfits[0].text),
+            count=misfits[0].extent,
+            width=extent,
+        )
+    notes += _ragged_notes([row for row in fitting if len(row.cells) < extent], misfits)
+    cells = _insert(cells, fitting, list(ragged))
+    if separator and delimiter == separators.STAND_IN:
+        names = [name.replace(delimiter, separator) for name in names]
+        restored = [pc.replace_substring(column, delimiter, separator) for column in cells.columns]
+        cells = pa.table(restored, names=cells.column_names)
+    reading = Reading("text", encoding, separator, header=layout.header)
+    return Grid(cells, names, layout, reading, skipped, notes, doubts)
+
+
+def _fit_names(
+    layout: Layout, below: list[Row], separator: str, quoted: bool
+) -> tuple[list[str], int, list[Message]]:
+    """One name for each cell of a row, the number of those cells, and what had to be assumed."""
+    names = layout.names[: Row(0, layout.names).extent]
+    data = [row for row in below if any(map(is_value, row.cells))] or below
+    width = separators.usual_width(data)
+    usual = [row for row in data if len(row.cells) == width]
+    extent = max((row.extent for row in usual), default=0)
+    notes = []
+    if separator == " " and len(names) > width:
+        notes.append(
+            Message(
+                "The header has more words than the table has columns, so the columns are "
+                "numbered. Put quotes around names that contain spaces."
+            )
+        )
+        names = []
+    elif names and extent > len(layout.names):
+        labels = [row.cells[0] for row in usual]
+        # Commas with no quotes may be decimal commas, which would shift every column.
+        could_be_decimals = separator == "," and not quoted and all(map(is_value, labels))
+        if extent == len(names) + 1 and len(set(labels)) == len(labels) and not could_be_decimals:
+            notes.append(Message("The header is one name short, so the first column is unnamed."))
+            names = ["", *names]
+        else:
+            width = len(layout.names)
+    width = max(width, len(names))
+    return names + [""] * (width - len(names)), width, notes
+
+
+def _parse(text: bytes, start: int, delimiter: str, width: int) -> tuple[pa.Table, dict[int, str]]:
+    """The rows with `width` cells, and the text of the others by their place among all rows."""
+    ragged = {}
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
+    keys = [str(at) for at in range(width)]
+    try:
+        cells = csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text).slice(start)),
+            # With threads Arrow cannot tell which row it has set aside.
+            csv.ReadOptions(column_names=keys, use_threads=False, block_size=_BLOCK_BYTES),
+            csv.ParseOptions(
+                delimiter=delimiter,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid as error:
+        raise (_open_quote() if b'"' in text else separators.line_too_long()) from error
+    if not text.isascii() or any(space in text for space in {b" ", b"\t"} - {delimiter.encode()}):
+        cells = pa.table([pc.utf8_trim_whitespace(column) for column in cells.columns], names=keys)
+    return cells, ragged
+
+
+def _check_quotes(text: bytes, cells: pa.Table, ragged: dict[int, str]) -> None:
+    """A quote that is never closed swallows the lines after it into one cell."""
+    if any(row.count("\n") + row.count("\r") > 1 and row.count('"') % 2 for row in ragged.values()):
+        raise _open_quote()
+    last = cells[-1][-1].as_py() if cells.num_rows else ""
+    if len(last.splitlines()) > 1 and not text[-100:].rstrip().endswith(b'"'):
+        raise _open_quote()
+
+
+def _open_quote() -> InputError:
+    return InputError('A cell starts with a quote (") that is never closed.')
+
+
+def _sort_ragged(
+    ragged: dict[int, str], delimiter: str, layout: Layout, extent: int, spaces: bool
+) -> tuple[list[Row], list[str], list[Row]]:
+    """Rows that only lack cells at the end, remarks, and rows whose cells cannot be placed."""
+    fitting, remarks, misfits = [], [], []
+    for place, text in ragged.items():
+        for parsed in separators.split([text.encode()], delimiter):
+            row = Row(place, parsed.cells)
+            wordy = bool(layout.numeric) and not any(map(is_value, row.cells))
+            if wordy or row.is_comment or FOOTNOTE.match(row.text):
+                remarks.append(row.text)
+            elif row.extent > extent or spaces:  # a run of spaces hides which cell is missing
+                misfits.append(row)
+            else:
+                fitting.append(row)
+    return fitting, remarks, misfits
+
+
+def _ragged_notes(short: list[Row], misfits: list[Row]) -> list[Message]:
+    notes = []
+    if short:
+        notes.append(
+            Message(
+                "Rows that end early, so that their last cells are missing: {count:,} (“{text}”).",
+                count=len(short),
+                text=excerpt(short[0].text),
+            )
+        )
+    if misfits:
+        notes.append(
+            Message(
+                "Rows left out because their cells do not match the columns: {count:,} (“{text}”).",
+                count=len(misfits),
+                text=excerpt(misfits[0].text),
+            )
+        )
+    return notes
+
+
+def _insert(cells: pa.Table, rows: list[Row], gaps: list[int]) -> pa.Table:
+    """Put `rows` back in their places. `gaps` are the places of all the rows set aside."""
+    if not rows:
+        return cells
+    width = cells.num_columns
+    columns = zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True)
+    extra = pa.table([pa.array(column) for column in columns], names=cells.column_names)
+    places = np.delete(np.arange(cells.num_rows + len(gaps)), gaps)
+    order = np.argsort(np.concatenate([places, [row.line for row in rows]]))
+    return pa.concat_tables([cells, extra]).take(order)

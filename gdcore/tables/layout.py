@@ -1,0 +1,236 @@
+"""Where a table starts, and what its columns are called."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, zip_longest
+
+from gdcore.errors import InputError, Message
+from gdcore.tables.cells import Row, kind_of_cell
+from gdcore.tables.separators import usual_width
+from gdcore.tables.table import Doubt, excerpt
+
+_BODY_ROWS = 12
+_PREAMBLE_ROWS = 100
+_YEAR = re.compile(r"(1[89]|20)\d\d")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` is the last line of the header, or 0. `first` is the first line of data."""
+
+    names: list[str]
+    header: int
+    first: int
+    numeric: list[int]
+    skipped: list[str]
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+class _Body:
+    """What the cells of a table look like, learnt from rows well below its top."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        plain = [row for row in rows if not row.is_comment] or rows
+        width = usual_width(plain)
+        usual = [row for row in plain if len(row.cells) == width]
+        if len(usual) * 4 < len(plain):
+            usual = plain
+        filled = sorted(row.filled for row in usual)[len(usual) * 3 // 4]
+        full = [row for row in usual if row.filled * 2 > filled]
+        self.filled = filled
+        self.rows = full[len(full) // 2 :][:_BODY_ROWS]
+        self.kinds: dict[int, Counter[str]] = {}
+        for at, cells in enumerate(zip_longest(*(row.cells for row in self.rows), fillvalue="")):
+            kinds = Counter(filter(None, map(kind_of_cell, cells)))
+            if kinds and kinds.pop("text", 0) <= kinds.total():
+                self.kinds[at] = kinds
+
+    def tally(self, row: Row) -> tuple[int, int]:
+        """In the columns of numbers and dates: how many cells fit in, and how many do not."""
+        values = words = 0
+        for at, kinds in self.kinds.items():
+            kind = kind_of_cell(row.cells[at]) if at < len(row.cells) else None
+            if kind in kinds or (kind == "number" and "date" not in kinds):
+                values += 1
+            elif kind:
+                words += 1
+        return values, words
+
+    def is_full(self, row: Row) -> bool:
+        """Whether a row is wide enough to be a header. It may leave its first column unnamed."""
+        return row.filled * 2 > self.filled or (row.filled * 2 == self.filled and not row.cells[0])
+
+    def is_data(self, row: Row) -> bool:
+        if row.is_comment:
+            return False
+        values, words = self.tally(row)
+        return values > 0 and values >= words and (row.filled > 1 or self.filled <= 2)
+
+
+def find_layout(rows: list[Row], header: int | None) -> Layout:
+    """Find the header among the first rows that are not blank, or take it from line `header`."""
+    if not rows:
+        raise InputError("The file is empty.")
+    body = _Body([row for row in rows if row.line > (header or 0)] or rows)
+    doubts: list[Doubt] = []
+    if header is None:
+        top, doubts = _find_header(rows, body)
+    elif header == 0:
+        top = None
+    elif (top := next((at for at, row in enumerate(rows) if row.line == header), None)) is None:
+        raise InputError("Line {line} is empty, so it cannot be the header.", line=header)
+    if top is None:
+        start = min(_first_data(rows, body), _first_full(rows, body) if header == 0 else len(rows))
+        above, names = start, []
+    else:
+        start = top + 1
+        above, names = _names(rows, top, body)
+    if start == len(rows):
+        raise InputError("The file has a header but no rows of data.")
+    line = 0 if top is None else rows[top].line
+    skipped = [row.text for row in rows[:above]]
+    return Layout(names, line, rows[start].line, list(body.kinds), skipped, doubts)
+
+
+def _first_full(rows: list[Row], body: _Body) -> int:
+    return next((at for at, row in enumerate(rows) if body.is_full(row) and not row.is_comment), 0)
+
+
+def _first_data(rows: list[Row], body: _Body) -> int:
+    data = [at for at, row in enumerate(rows[:_PREAMBLE_ROWS]) if body.is_data(row)]
+    if not data:
+        return next((at for at, row in enumerate(rows) if body.is_data(row)), 0)
+    # A line such as "Year, 2020" in a preamble looks like data. The real header comes later, and
+    # is wider than all of the preamble, or stands apart from it.
+    for at in range(data[0] + 1, data[-1]):
+        row, before = rows[at], rows[:at]
+        if at in data or row.is_comment or body.tally(row)[0] or not body.tally(row)[1]:
+            continue
+        wider = row.filled > max(other.filled for other in before if not other.is_comment)
+        apart = row.line > before[-1].line + 1 and row.filled > 1 and at < len(rows) / 2
+        if wider or (apart and all(row.cells != other.cells for other in before)):
+            return next(later for later in data if later > at)
+    return data[0]
+
+
+def _find_header(rows: list[Row], body: _Body) -> tuple[int | None, list[Doubt]]:
+    if not body.kinds:
+        return _first_full(rows, body), []
+    start = _first_data(rows, body)
+    above = next((at for at in reversed(range(start)) if _could_name(rows[at], body)), None)
+    first = rows[start]
+    if above is not None and rows[above].filled >= first.filled - 1 and _distinct(rows[above]):
+        return above, []
+    # The first row that looks like data may still be a header, of years for example.
+    below = rows[start + 1 : start + 1 + _BODY_ROWS]
+    labels = _labels(first, body) if below else None
+    if labels and sum(_labels(row, body) == labels for row in below) * 2 < len(below):
+        named = any(kind_of_cell(cell) in (None, "text") for cell in first.cells[:1])
+        sure = named or above is not None
+        taken = sure or labels != "sequence" or first.cells[0] == "0"
+        return start if taken else None, [] if sure else [_doubt(first, taken)]
+    if above is None and below and body.tally(first)[1]:
+        clean = not any(body.tally(row)[1] for row in below)
+        return start if clean else None, [_doubt(first, clean)]
+    if above is None and not first.cells[0] and first.filled > 1 and all(r.cells[0] for r in below):
+        return start, [_doubt(first, True)]  # a cross table, with its corner left empty
+    return above, []
+
+
+def _could_name(row: Row, body: _Body) -> bool:
+    values, words = body.tally(row)
+    if row.is_comment:
+        # NumPy writes its header as a comment, and a first column may be called "#".
+        return len(_uncommented(row, body)) == len(body.rows[0].cells) and row.filled > 1
+    is_units = row.filled == words and row.filled * 2 >= len(body.kinds) and not row.cells[0]
+    too_wide = row.extent > 2 * max(len(other.cells) for other in body.rows) + 1
+    return words > values and (body.is_full(row) or is_units) and not too_wide
+
+
+def _distinct(row: Row) -> bool:
+    return len(set(row.cells) - {""}) == row.filled
+
+
+def _labels(row: Row, body: _Body) -> str | None:
+    """What the numbers of a row are, if they could label columns: years, or 0, 1, 2 and so on."""
+    cells = [row.cells[at] for at in body.kinds if at < len(row.cells)]
+    numbers = [int(cell) for cell in cells if re.fullmatch(r"[0-9]{1,4}", cell)]
+    if len(numbers) < 2 or sum(kind_of_cell(cell) == "number" for cell in cells) > len(numbers):
+        return None
+    steps = {after - before for before, after in pairwise(numbers)}
+    if all(_YEAR.fullmatch(str(number)) for number in numbers):
+        return "years" if 0 not in steps else None
+    return "sequence" if steps == {1} and (len(numbers) > 2 or numbers[0] == 0) else None
+
+
+def _doubt(row: Row, is_header: bool) -> Doubt:
+    names, data = Message("column names"), Message("data")
+    return Doubt(
+        Message(
+            "Does line {line} (“{text}”) hold column names or data?",
+            line=row.line,
+            text=excerpt(row.text),
+        ),
+        *((names, data) if is_header else (data, names)),
+        {"header": 0 if is_header else row.line},
+    )
+
+
+def _uncommented(row: Row, body: _Body) -> list[str]:
+    first = re.sub(r"^(#+|//)\s*|^% +(?=\w$)", "", row.cells[0]) if row.is_comment else row.cells[0]
+    if first or not row.is_comment:
+        return [first, *row.cells[1:]]
+    return row.cells[1:] if len(row.cells) > len(body.rows[0].cells) else row.cells
+
+
+def _names(rows: list[Row], top: int, body: _Body) -> tuple[int, list[str]]:
+    """Join the header with those directly above it. Returns where they begin, and the names."""
+    names = _uncommented(rows[top], body)
+    for _ in range(2):
+        if top == 0 or not _is_upper_header(rows[top - 1], rows[top], body):
+            break
+        top -= 1
+        # A merged cell holds its text in its first column only.
+        pairs = list(zip_longest(rows[top].cells, names, fillvalue=""))
+        spread = accumulate(pairs, lambda left, own: (own[0] or (own[1] and left[0]), own[1]))
+        names = [upper if upper == lower else f"{upper} {lower}".strip() for upper, lower in spread]
+    return top, names
+
+
+def _is_upper_header(row: Row, below: Row, body: _Body) -> bool:
+    is_title = row.extent == 1 or any(sign in row.text for sign in ":：")
+    return (
+        row.line + 1 + sum(cell.count("\n") for cell in row.cells) == below.line
+        and not (is_title or row.is_comment or below.is_comment)
+        and len(row.cells) == len(below.cells)
+        and not body.is_data(row)
+        # Above a complete header, a line with a few cells is more likely a caption.
+        and (
+            row.filled >= below.filled
+            or not _distinct(below)
+            or below.filled < body.filled
+            or row.filled > 1
+        )
+    )
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """Give a name to each column that has none, and a number to each that repeats another's.
+
+    >>> unique_names(["", "x", "x", "x (2)"])
+    ['Column 1', 'x', 'x (3)', 'x (2)']
+    """
+    names = [
+        re.sub(r"\s*[\r\n]\s*", " ", name) or f"Column {at}" for at, name in enumerate(names, 1)
+    ]
+    taken, copies = set(names), Counter[str]()
+    unique = []
+    for name in names:
+        copies[name] += 1
+        new = name
+        if copies[name] > 1:
+            while (new := f"{name} ({copies[name]})") in taken:
+                copies[name] += 1
+        unique.append(new)
+    return unique

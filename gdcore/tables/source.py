@@ -1,0 +1,111 @@
+"""A file's bytes, what kind of file they are, and their text as UTF-8."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+from typing import IO
+
+import chardet
+
+from gdcore.errors import InputError
+from gdcore.tables import limits
+from gdcore.tables.table import ENCODINGS
+
+Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
+
+_WINDOW = 4096
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
+_MARKUP = re.compile(rb'\s*(<[?!]|<(html|table|meta|head|div)\b|\{\s*["\\]|\[\s*[{\[])', re.I)
+# What the detector may answer, and the codec for each. Windows writes Big5 as its superset cp950.
+_CODECS = {name: name for name in ENCODINGS} | {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}
+del _CODECS["cp950"]
+
+
+def read_bytes(source: Source) -> bytes:
+    """All of a path, of bytes or of a file object, unless it is empty or past the limit."""
+    if isinstance(source, str | os.PathLike):
+        try:
+            _check_size(Path(source).stat().st_size)
+            with Path(source).open("rb") as file:
+                return read_bytes(file)
+        except OSError as error:
+            raise InputError(
+                "“{path}” cannot be opened: {reason}.",
+                path=os.fspath(source)[:200],
+                reason=error.strerror,
+            ) from error
+    if isinstance(source, bytes | bytearray | memoryview):
+        data = bytes(source)
+    else:
+        if source.seekable():
+            source.seek(0)
+        content = source.read(limits.MAX_BYTES + 1)
+        data = content.encode() if isinstance(content, str) else content
+    _check_size(len(data))
+    if not data:
+        raise InputError("The file is empty.")
+    return data
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MAX_BYTES:
+        raise InputError(
+            "The file is larger than the limit of {limit} MB.",
+            limit=limits.MAX_BYTES // limits.MEGABYTE,
+        )
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text as UTF-8 with no BOM, and the encoding that it had."""
+    if encoding is None and data.isascii() and b"\0" not in data[:_WINDOW]:
+        text, encoding = data, "utf-8"
+    else:
+        encoding = encoding or _detect(data)
+        text = _recode(data, encoding).removeprefix(codecs.BOM_UTF8)
+    if _CONTROL.search(text, 0, _WINDOW):
+        raise _binary()
+    if _MARKUP.match(text, 0, _WINDOW):
+        raise InputError(
+            "The file holds HTML, XML or JSON, whatever its name says. Open it in a spreadsheet "
+            "program and save it as CSV or XLSX."
+        )
+    return text.rstrip(b"\x1a\0"), encoding  # old programs mark or pad the end of a file
+
+
+def _detect(data: bytes) -> str:
+    # ASCII tells the detector nothing, so it is shown the first lines that have anything else.
+    window = data[:_WINDOW]
+    if b"\0" not in window:
+        first = next(
+            at for at in range(0, len(data), _WINDOW) if not data[at : at + _WINDOW].isascii()
+        )
+        lines = data[first : first + 16 * _WINDOW].splitlines(keepends=True)
+        window = b"".join(line for line in lines if not line.isascii())
+    found = chardet.detect(
+        window, include_encodings=_CODECS, max_bytes=2 * _WINDOW, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise _binary()
+    return _CODECS[found["encoding"]]
+
+
+def _recode(data: bytes, encoding: str) -> bytes:
+    try:
+        return data.decode(encoding).encode()
+    except LookupError as error:
+        raise InputError("“{name}” is no known encoding.", name=encoding) from error
+    except UnicodeError as error:
+        raise InputError(
+            "Line {line:,} is not valid {encoding} text. Choose another encoding, or save the "
+            "file as UTF-8.",
+            line=data.count(b"\n", 0, getattr(error, "start", 0)) + 1,
+            encoding=ENCODINGS.get(encoding, encoding),
+        ) from error
+
+
+def _binary() -> InputError:
+    return InputError(
+        "The file is binary, not a table. Use CSV, TSV, TXT, DAT, XLSX, XLS or ODS, and unpack a "
+        "compressed file first."
+    )
