@@ -1,0 +1,140 @@
+"""How often the checker is right on generated functions, beside `scipy.optimize.check_grad`.
+
+`python -m benchmarks.gradcheck` prints the table. The tests judge the same cases.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.differentiate import jacobian
+from scipy.optimize import check_grad, rosen, rosen_der
+
+from benchmarks.ratios import Ratio, speedup
+from gdcore.arrays import Floats
+from gdcore.gradcheck import check_gradient
+
+Gradient = Callable[[Floats], Floats]
+
+KINDS = {
+    "plain": "Scale 1",
+    "loss": "Loss at 1e-10 to 1e10",
+    "point": "Loss and point at 1e-10 to 1e10",
+    "mixed": "A scale for each component",
+    "origin": "The same, at or near 0",
+    "offset": "The same, plus up to 1e6 times the loss",
+}
+SCIPY_THRESHOLD = 1e-5  # check_grad gives a number and no verdict
+
+
+@dataclass(frozen=True)
+class Case:
+    function: Callable[[Floats], float]
+    gradient: Gradient
+    at: Floats
+    slips: tuple[tuple[str, Gradient], ...]  # a cause, and a gradient with that slip
+
+
+def generate(kind: str, seed: int) -> Case:
+    """A sum of smooth ridges w·g(a·u + b), where u is the point in the function's own units."""
+    rng = np.random.default_rng([list(KINDS).index(kind), seed])
+    size = int(rng.integers(2, 6))
+    ridges: list[tuple[Gradient, Gradient]] = [
+        (np.sin, np.cos),
+        (np.square, lambda z: 2 * z),
+        (lambda z: z**3, lambda z: 3 * z**2),
+        (np.exp, np.exp),
+        (np.tanh, lambda z: np.cosh(z) ** -2),
+        (lambda z: np.log(1 + z**2), lambda z: 2 * z / (1 + z**2)),
+        (lambda z: np.sin(30 * z) / 30, lambda z: np.cos(30 * z)),
+    ]
+    terms = [
+        (*ridges[choice], rng.normal(), rng.normal(size=size) / 2, rng.normal())
+        for choice in rng.integers(len(ridges), size=rng.integers(1, 5))
+    ]
+    height = 1.0 if kind == "plain" else 10 ** rng.uniform(-10, 10)
+    units = np.ones(size)
+    if kind not in ("plain", "loss"):
+        units *= 10 ** rng.uniform(-10, 10, 1 if kind == "point" else size)
+    at = rng.normal(size=size) * units
+    if kind == "origin":
+        at *= rng.choice([0, 1e-12, 1e-6], size)
+    offset = 10 ** rng.uniform(0, 6) if kind == "offset" else 0.0
+
+    def function(x: Floats) -> float:
+        return height * (offset + sum(w * g(a @ (x / units) + b) for g, _, w, a, b in terms))
+
+    def gradient(x: Floats) -> Floats:
+        return height / units * sum(w * d(a @ (x / units) + b) * a for _, d, w, a, b in terms)
+
+    def times(factors: Floats | float) -> Gradient:
+        return lambda x: gradient(x) * factors
+
+    first, second = rng.choice(size, 2, replace=False)
+    one = np.arange(size) == first
+    order = np.arange(size)
+    order[[first, second]] = second, first
+    slips = (
+        ("sign", times(-1.0 if rng.random() < 0.5 else np.where(one, -1.0, 1.0))),
+        ("factor", times(rng.choice([0.5, 2, 100, 0.01, -2]))),
+        ("factor", times(np.where(one, rng.choice([0.999, 1.001]), 1.0))),
+        ("swapped", lambda x: gradient(x)[order]),
+        ("missing", times(np.where(one, 0.0, 1.0))),
+    )
+    return Case(function, gradient, at, slips)
+
+
+def tally(kind: str, cases: int) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for seed in range(cases):
+        case = generate(kind, seed)
+        counts[f"right {check_gradient(case.function, case.gradient, case.at).verdict}"] += 1
+        counts["scipy rejects"] += not _scipy_accepts(case, case.gradient)
+        for cause, gradient in case.slips:
+            check = check_gradient(case.function, gradient, case.at)
+            counts["slips"] += 1
+            counts["named"] += check.cause == cause
+            counts["passed"] += check.verdict == "correct"
+            counts["scipy passes"] += _scipy_accepts(case, gradient)
+    return counts
+
+
+def _scipy_accepts(case: Case, gradient: Gradient) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(check_grad(case.function, gradient, case.at) < SCIPY_THRESHOLD)
+
+
+def accuracy_table(cases: int = 200) -> Iterator[str]:
+    yield (
+        "| Functions | Right, called wrong | Right, undecided | Slip called correct | Slip named "
+        "| SciPy: right rejected | SciPy: slip accepted |"
+    )
+    yield "|---|---|---|---|---|---|---|"
+    for kind, title in KINDS.items():
+        counts = tally(kind, cases)
+        shares = [
+            counts["right wrong"] / cases,
+            counts["right undecided"] / cases,
+            counts["passed"] / counts["slips"],
+            counts["named"] / counts["slips"],
+            counts["scipy rejects"] / cases,
+            counts["scipy passes"] / counts["slips"],
+        ]
+        yield f"| {title} | {' | '.join(f'{share:.1%}' for share in shares)} |"
+
+
+def measure() -> Iterator[Ratio]:
+    at = np.linspace(-1, 2, 10)
+
+    def ours() -> object:
+        return check_gradient(rosen, rosen_der, at)
+
+    work = "Check a gradient of 10 components"
+    yield speedup(work, ours, "scipy check_grad", lambda: check_grad(rosen, rosen_der, at))
+    yield speedup(work, ours, "scipy jacobian", lambda: jacobian(rosen, at))
+
+
+if __name__ == "__main__":
+    for line in accuracy_table():
+        print(line, flush=True)

@@ -1,0 +1,118 @@
+"""Their gradient beside the numerical one at one point, judged component by component."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.gradcheck.slope import Slope, measure_slope
+from gdcore.gradcheck.subject import Subject
+
+Verdict = Literal["correct", "wrong", "undecided"]
+
+SMALLEST_SLIP = 1e-3  # a relative error of this size is never called correct
+FORGIVEN = 1e-6  # nor one below this wrong: it is the round-off of a float32 constant
+
+
+@dataclass(frozen=True)
+class Component:
+    """One partial derivative. The true one lies within `estimated_error` of `numerical`."""
+
+    name: str
+    theirs: float
+    numerical: float
+    estimated_error: float
+    step: float
+    verdict: Verdict
+    kink: bool
+
+    @property
+    def relative_error(self) -> float:
+        """|theirs − numerical| / max(|theirs|, |numerical|), and 0 where both are nil."""
+        size = max(abs(self.numerical), abs(self.theirs))
+        if size == 0 or (self.verdict == "correct" and size <= 2 * self.estimated_error):
+            return 0.0
+        return abs(self.theirs - self.numerical) / size
+
+    @property
+    def tolerance(self) -> float:
+        return self.estimated_error + FORGIVEN * abs(self.numerical)
+
+
+def compare(subject: Subject, point: Floats, names: tuple[str, ...]) -> tuple[Component, ...]:
+    height, theirs = subject.steady_values(point)
+    rounding = _gradient_rounding(subject, point, theirs)
+    components = []
+    for index, name in enumerate(names):
+        x, claim = point.item(index), theirs.item(index)
+        curve = subject.curve(point, index)
+        slope = measure_slope(curve, x, height)
+        error, kink = slope.error + rounding.item(index), slope.kink
+        gap, forgiven = abs(claim - slope.value), FORGIVEN * abs(slope.value)
+
+        # Before calling it wrong, look for the ways in which it could still be right.
+        if gap > error + forgiven:
+            error += _unsteadiness(subject, point, index, claim, slope)
+            if slope.tread is not None and math.isclose(claim, slope.tread, rel_tol=SMALLEST_SLIP):
+                error, kink = error + gap, True
+        if gap > error + forgiven:
+            # Heavy cancellation can hold one term still over every step tried so far.
+            wider = measure_slope(curve, x, height, reach=1e3)
+            allowed = wider.error + forgiven
+            if wider.tread is not None:
+                allowed += _unsteadiness(subject, point, index, claim, wider)
+            if abs(claim - wider.value) <= allowed:
+                error += gap
+
+        verdict: Verdict = "undecided"
+        if gap > error + forgiven:
+            verdict = "wrong"
+        elif gap + error < 0.9 * SMALLEST_SLIP * abs(slope.value) or (
+            not kink and _is_zero(claim, rounding.item(index), slope, error)
+        ):
+            verdict = "correct"
+        components.append(Component(name, claim, slope.value, error, slope.step, verdict, kink))
+    return tuple(components)
+
+
+def _is_zero(claim: float, rounding: float, slope: Slope, error: float) -> bool:
+    """Zero has no relative error, so it must be small beside the slopes around the point."""
+    if abs(claim) > 100 * rounding:
+        return False
+    return slope.steepest == 0 or abs(claim) + error < SMALLEST_SLIP * slope.steepest
+
+
+def _gradient_rounding(subject: Subject, point: Floats, theirs: Floats) -> Floats:
+    """How much their gradient moves when the point moves by round-off.
+
+    At a minimum a right gradient is nothing but that.
+    """
+    signs = np.random.default_rng(0).choice([-1.0, 1.0], (3, point.size))
+    signs[0] = 1
+    nudged = point * (1 + 4 * subject.gradient_epsilon * signs)
+    changes = np.abs([subject.gradient_nearby(row) - theirs for row in nudged])
+    return np.where(np.isfinite(changes), changes, 0.0).max(axis=0)
+
+
+def _unsteadiness(subject: Subject, point: Floats, index: int, claim: float, slope: Slope) -> float:
+    """How far their gradient is from a parabola across the step.
+
+    A difference gives the mean slope over its step. Round-off can hide a ripple from it that a
+    right gradient still shows, so a gap counts only beyond that ripple.
+    """
+    step = slope.step
+    if (
+        slope.steepest == 0 and claim
+    ):  # level at every step, so take the shortest that shows the gap
+        step *= min(1.0, 100 * slope.error / abs(claim))
+    along = np.zeros(point.size)
+    bends = []
+    shares = np.array([1.0, 0.83, 0.59, 0.37, 0.13])
+    for share in shares:
+        along[index] = share * step
+        sides = subject.gradient_nearby(point + along) + subject.gradient_nearby(point - along)
+        bends.append(sides[index] - 2 * claim)
+    ripple = float(np.abs(np.array(bends) - bends[0] * shares**2).max())
+    return 4 * ripple if math.isfinite(ripple) else math.inf

@@ -1,0 +1,96 @@
+"""The outcome of a check, and how it prints in a terminal and in a notebook."""
+
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.errors import N_, Message
+from gdcore.gradcheck.compare import Component, Verdict
+from gdcore.gradcheck.diagnosis import Cause
+
+HEADINGS = (
+    N_("Component"),
+    N_("Yours"),
+    N_("Numerical"),
+    N_("Relative error"),
+    N_("Estimated error"),
+    N_("Verdict"),
+)
+PRINTED_ROWS = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GradientCheck:
+    """True only if the verdict is "correct", so `assert check_gradient(…)` is a whole test.
+
+    Of several points, `at` and `components` describe the most telling one, and `points` holds the
+    check of each.
+    """
+
+    verdict: Verdict
+    cause: Cause | None
+    wrong: list[int]  # indices of the wrong components
+    factor: float | None  # theirs ÷ the truth, for the causes "sign" and "factor"
+    explanation: Message
+    at: Floats
+    components: tuple[Component, ...]
+    evaluations: int  # calls of the function
+    points: tuple["GradientCheck", ...] = ()
+
+    @property
+    def theirs(self) -> Floats:
+        return np.array([part.theirs for part in self.components])
+
+    @property
+    def numerical(self) -> Floats:
+        return np.array([part.numerical for part in self.components])
+
+    @property
+    def relative_error(self) -> Floats:
+        return np.array([part.relative_error for part in self.components])
+
+    @property
+    def estimated_error(self) -> Floats:
+        return np.array([part.estimated_error for part in self.components])
+
+    def __bool__(self) -> bool:
+        return self.verdict == "correct"
+
+    def __repr__(self) -> str:
+        rows = [HEADINGS, *self._rows()]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)).rstrip() for row in rows]
+        return "\n".join([self._headline(), *lines])
+
+    def _repr_html_(self) -> str:
+        def line(row: tuple[str, ...], tag: str) -> str:
+            style = ' style="font-weight: bold; color: #d55e00"' if row[-1] == "wrong" else ""
+            return f"<tr{style}>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
+
+        body = "".join(line(row, "td") for row in self._rows())
+        return f"<p>{escape(self._headline())}</p><table>{line(HEADINGS, 'th')}{body}</table>"
+
+    def _headline(self) -> str:
+        cause = f" ({self.cause})" if self.cause else ""
+        return f"{self.verdict}{cause}: {self.explanation}"
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        parts = list(self.components)
+        if len(parts) > PRINTED_ROWS:
+            parts.sort(key=lambda part: ("wrong", "undecided", "correct").index(part.verdict))
+        rows: list[tuple[str, ...]] = [
+            (
+                part.name,
+                f"{part.theirs:.8g}",
+                f"{part.numerical:.8g}",
+                f"{part.relative_error:.1e}",
+                f"{part.estimated_error:.1e}",
+                part.verdict,
+            )
+            for part in parts[:PRINTED_ROWS]
+        ]
+        if len(parts) > PRINTED_ROWS:
+            rows.append((f"… {len(parts) - PRINTED_ROWS} more", "", "", "", "", ""))
+        return rows
