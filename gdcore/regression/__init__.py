@@ -1,0 +1,24 @@
+"""Least squares by gradient descent: `fit(Problem(X, y), Settings(...))`."""
+
+from gdcore.regression.compiler import warm_up
+from gdcore.regression.fitting import Fit, fit
+from gdcore.regression.problem import Problem
+from gdcore.regression.rates import rate_limits
+from gdcore.regression.sampling import rows_used
+from gdcore.regression.settings import Loss, Sampling, Scaling, Settings, Solver
+from gdcore.regression.surface import Surface
+
+__all__ = [
+    "Fit",
+    "Loss",
+    "Problem",
+    "Sampling",
+    "Scaling",
+    "Settings",
+    "Solver",
+    "Surface",
+    "fit",
+    "rate_limits",
+    "rows_used",
+    "warm_up",
+]

@@ -1,0 +1,122 @@
+"""The least-squares solution, from the singular values of the standardised features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdcore.arrays import Floats
+from gdcore.errors import Message
+from gdcore.regression.summary import Summary
+
+# Singular values below this share of the largest are round-off. NIST's Filip has one at 3e-10.
+RANK_TOLERANCE = 1e-12
+NAMES_SHOWN = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The exact fit to Z = (X − centre) / spread, where Z/√m = U·diag(singular)·directions.
+
+    Without an intercept nothing may be centred, and `spread` is the root mean square.
+    """
+
+    centre: Floats
+    spread: Floats
+    usable: NDArray[np.bool_]  # False for a column that carries nothing
+    singular: Floats
+    directions: Floats
+    weights: Floats  # the coefficients of Z; the smallest, where many fit equally well
+    mse: float
+
+    @property
+    def is_unique(self) -> bool:
+        return len(self.singular) == np.count_nonzero(self.usable)
+
+    @property
+    def dependent(self) -> NDArray[np.bool_]:
+        """The columns that other columns can stand in for."""
+        return self.usable & (np.square(self.directions).sum(axis=0) < 1 - 1e-10)
+
+
+def solve(summary: Summary, fit_intercept: bool) -> Solution:
+    """Minimise ‖Z·weights − y‖ without forming ZᵀZ, which would square the condition number."""
+    root, centre, spread = summary.root, summary.mean, summary.deviation
+    if not fit_intercept:
+        centre, spread = np.zeros_like(centre), np.hypot(summary.mean, summary.deviation)
+        root = np.vstack([summary.mean, root * summary.deviation]) / np.where(spread, spread, 1)
+    target = root[:, -1] * spread[-1]
+    usable = spread[:-1] > 0
+    spread = np.where(usable, spread[:-1], 1)
+
+    left, singular, directions = thin_svd(root[:, :-1])
+    # A dependence that only the rounding of the stored values breaks is still a dependence.
+    blur = np.where(usable, summary.rounding[:-1] / spread, 0)
+    noise = np.minimum(2 * np.sqrt(directions**2 @ blur**2), 1e-4)
+    real = singular > np.maximum(noise, RANK_TOLERANCE * singular[0])
+    left, singular, directions = left[:, real], singular[real], directions[real]
+    directions *= usable
+
+    along = target @ left
+    weights = (along / singular) @ directions
+    mse = float(np.square(target - left @ along).sum())
+    return Solution(centre[:-1], spread, usable, singular, directions, weights, mse)
+
+
+def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
+    """U, s and Vᵀ. LAPACK is about twice as quick when it is given the tall side."""
+    right, singular, left = np.linalg.svd(matrix.T, full_matrices=False)
+    return left.T, singular, right.T
+
+
+def standard_errors(solution: Solution, n_rows: int, fit_intercept: bool) -> Floats:
+    """√diag(s²·(XᵀX)⁻¹), intercept first. NaN where the data does not fix the coefficient."""
+    freedom = n_rows - len(solution.singular) - fit_intercept
+    noise = np.sqrt(solution.mse / freedom) if freedom > 0 else np.nan
+    inverse_root = solution.directions / solution.singular[:, None]
+    slopes = np.linalg.norm(inverse_root, axis=0) / solution.spread
+    slopes[solution.dependent | ~solution.usable] = np.nan
+
+    offset = solution.centre / solution.spread * solution.usable
+    unseen = offset - (solution.directions @ offset) @ solution.directions
+    is_fixed = fit_intercept and np.linalg.norm(unseen) <= 1e-8 * (1 + np.linalg.norm(offset))
+    intercept = np.hypot(1, np.linalg.norm(inverse_root @ offset)) if is_fixed else np.nan
+    return noise * np.append(intercept, slopes)
+
+
+def notes(
+    solution: Solution, names: tuple[str, ...], n_rows: int, fit_intercept: bool
+) -> tuple[Message, ...]:
+    """What a reader of the coefficients should know about the columns."""
+
+    def named(columns: NDArray[np.bool_]) -> list[str]:
+        found = [names[j] for j in np.flatnonzero(columns)]
+        return found if len(found) <= NAMES_SHOWN else [*found[:NAMES_SHOWN], "…"]
+
+    found = []
+    if not solution.usable.all():
+        found.append(
+            Message(
+                "These columns never vary, so their coefficients are 0: {names}.",
+                names=named(~solution.usable),
+            )
+        )
+    unknowns = int(np.count_nonzero(solution.usable) + fit_intercept)
+    if unknowns > n_rows:
+        found.append(
+            Message(
+                "There are {unknowns:,} coefficients to find and only {rows:,} rows, so many"
+                " equations fit equally well. The coefficients are not unique.",
+                unknowns=unknowns,
+                rows=n_rows,
+            )
+        )
+    elif not solution.is_unique:
+        found.append(
+            Message(
+                "These columns can be computed from one another: {names}. The predictions are"
+                " right, but their coefficients are not unique.",
+                names=named(solution.dependent),
+            )
+        )
+    return tuple(found)

@@ -1,0 +1,137 @@
+"""Two passes over the rows, after which least squares never needs them again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdcore.arrays import Floats
+from gdcore.errors import InputError
+
+BLOCK_CELLS = 40_000  # a block stays in the processor's cache
+# XᵀX is the quick way, but it loses as many digits as its condition number has.
+GRAM_CONDITION = 1e5
+QR_IS_CHEAP = 30_000  # cells
+LARGEST_TARGET = 1e140  # its square must fit in a float, with room for the descent to overshoot
+LARGEST_FEATURE = 1e290
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The features and, as the last column, the target.
+
+    `root` is a short matrix with rootᵀ·root equal to their correlation matrix, so a least-squares
+    fit to its few rows is the fit to the whole standardised table.
+    """
+
+    n_rows: int
+    low: Floats
+    high: Floats
+    mean: Floats
+    deviation: Floats  # of the population; exactly 0 for a constant column
+    rounding: Floats  # how far storing a value may have moved it
+    root: Floats
+
+
+def blocks(X: Floats, y: Floats) -> Iterator[Floats]:
+    """[1, X, y], some rows at a time and transposed, since NumPy is quick along the last axis."""
+    n_rows, n_features = X.shape
+    size = min(n_rows, max(BLOCK_CELLS // (n_features + 2), 4 * n_features))
+    buffer = np.ones((n_features + 2, size))
+    for first in range(0, n_rows, size):
+        block = buffer[:, : min(size, n_rows - first)]
+        block[1:-1] = X[first : first + size].T
+        block[-1] = y[first : first + size]
+        yield block
+
+
+def summarise(X: Floats, y: Floats, names: Sequence[str], precision: float) -> Summary:
+    """`precision` is the relative rounding error of the type that X came in."""
+    n_rows, n_features = X.shape
+    with np.errstate(all="ignore"):
+        parts = np.array([(b.min(axis=1), b.max(axis=1), b.sum(axis=1)) for b in blocks(X, y)])
+    low, high = parts[:, 0, 1:].min(axis=0), parts[:, 1, 1:].max(axis=0)
+    size = np.maximum(-low, high)
+    _require_usable(size, names)
+
+    rounding = size * np.append(np.full(n_features, precision), np.finfo(float).eps)
+    varies = high - low > 4 * np.finfo(float).eps * size
+    centre = np.where(varies, parts[:, 2, 1:].sum(axis=0) / n_rows, low)
+    # Dividing by a power of two rounds nothing, and keeps the squares within range.
+    unit = np.ldexp(1.0, np.frexp(np.maximum(high - low, 1 / LARGEST_FEATURE))[1])
+
+    def centred() -> Iterator[Floats]:
+        for block in blocks(X, y):
+            block[1:] -= centre[:, None]
+            block[1:] *= (varies / unit)[:, None]
+            yield block
+
+    if n_rows <= n_features + 1:
+        found = _root_of_few_rows(next(centred()))
+    else:
+        by_gram = _root_by_gram(centred(), varies) if X.size > QR_IS_CHEAP else None
+        found = by_gram or _root_by_qr(centred())
+    leftover, root = found
+    lengths = np.linalg.norm(root, axis=0) * varies
+    root *= varies / np.where(varies, lengths, 1)
+    deviation = lengths * unit / np.sqrt(n_rows)
+    return Summary(n_rows, low, high, centre + leftover * unit, deviation, rounding, root)
+
+
+def _require_usable(size: Floats, names: Sequence[str]) -> None:
+    """`size` is each column's largest magnitude, which any NaN or infinity takes over."""
+    features, target = size[:-1], size[-1]
+    if not np.isfinite(target):
+        raise InputError("The target has missing (NaN) or infinite values.")
+    if not np.isfinite(features).all():
+        raise InputError(
+            "These columns have missing (NaN) or infinite values: {names}.",
+            names=[names[j] for j in np.flatnonzero(~np.isfinite(features))],
+        )
+    if target and not 1 / LARGEST_TARGET < target < LARGEST_TARGET:
+        raise InputError(
+            "The target's values, around {size:.0e}, are too large or too small to square."
+            " Change its units.",
+            size=target,
+        )
+    extreme = (features > LARGEST_FEATURE) | ((features > 0) & (features < 1 / LARGEST_FEATURE))
+    if extreme.any():
+        raise InputError(
+            "These columns have values too large or too small to compute with: {names}.",
+            names=[names[j] for j in np.flatnonzero(extreme)],
+        )
+
+
+# Each of these returns the mean that round-off left in the centred columns, and their root.
+
+
+def _root_of_few_rows(block: Floats) -> tuple[Floats, Floats]:
+    leftover = block[1:].mean(axis=1)
+    block[1:] -= leftover[:, None]
+    return leftover, block[1:].T
+
+
+def _root_by_gram(
+    centred: Iterator[Floats], varies: NDArray[np.bool_]
+) -> tuple[Floats, Floats] | None:
+    gram = np.zeros((len(varies) + 1,) * 2)
+    for block in centred:
+        gram += block @ block.T
+    leftover = gram[0, 1:] / gram[0, 0]
+    scatter = gram[1:, 1:] - np.outer(leftover, gram[0, 1:])
+    lengths = np.sqrt(np.where(varies, scatter.diagonal(), 1))
+    correlation = scatter / np.outer(lengths, lengths)
+    np.fill_diagonal(correlation, 1)  # so that a constant column does not look like trouble
+    of_features = np.linalg.eigvalsh(correlation[:-1, :-1])
+    if of_features[0] * GRAM_CONDITION < of_features[-1]:
+        return None
+    values, vectors = np.linalg.eigh(correlation)
+    return leftover, np.sqrt(values.clip(0))[:, None] * vectors.T * lengths
+
+
+def _root_by_qr(centred: Iterator[Floats]) -> tuple[Floats, Floats]:
+    triangle = np.linalg.qr(next(centred).T, mode="r")
+    for block in centred:
+        triangle = np.linalg.qr(np.hstack([triangle.T, block]).T, mode="r")
+    return triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]
