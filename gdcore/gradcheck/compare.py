@@ -61,7 +61,7 @@ def compare(subject: Subject, point: Floats, names: tuple[str, ...]) -> tuple[Co
             # Heavy cancellation can hold one term still over every step tried so far.
             wider = measure_slope(curve, x, height, reach=1e3)
             allowed = wider.error + forgiven
-            if wider.tread is not None:
+            if wider.jumps:
                 allowed += _unsteadiness(subject, point, index, claim, wider)
             if abs(claim - wider.value) <= allowed:
                 error += gap
@@ -109,10 +109,10 @@ def _unsteadiness(subject: Subject, point: Floats, index: int, claim: float, slo
         step *= min(1.0, 100 * slope.error / abs(claim))
     along = np.zeros(point.size)
     bends = []
-    shares = np.array([1.0, 0.83, 0.59, 0.37, 0.13])
+    shares = np.exp(-np.arange(12) / 5)  # no period fits them all
     for share in shares:
         along[index] = share * step
         sides = subject.gradient_nearby(point + along) + subject.gradient_nearby(point - along)
         bends.append(sides[index] - 2 * claim)
     ripple = float(np.abs(np.array(bends) - bends[0] * shares**2).max())
-    return 4 * ripple if math.isfinite(ripple) else math.inf
+    return 8 * ripple if math.isfinite(ripple) else math.inf

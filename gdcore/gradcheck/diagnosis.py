@@ -34,7 +34,7 @@ def diagnose(
     theirs = np.array([[part.theirs for part in row] for row in table])
     truth = np.nan_to_num([[part.numerical for part in row] for row in table])
     tolerance = np.array([[part.tolerance for part in row] for row in table])
-    names = _listed([table[0][index].name for index in wrong])
+    names = _listed([table[0][index].name for index in wrong.tolist()])
 
     def slip(cause: Cause | None, explanation: Message, factor: float | None = None) -> Diagnosis:
         return Diagnosis("wrong", cause, explanation, tuple(wrong.tolist()), factor)

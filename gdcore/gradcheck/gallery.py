@@ -77,9 +77,7 @@ GALLERY = (
         "r = X @ theta - y\n2/m * np.r_[0, X[:, 1:].T @ r]",
         "r = X @ theta - y\n2/m * np.r_[r.sum(), X[:, 1:].T @ r]",
         "missing",
-        N_(
-            "The intercept has a slope too, 2/m times the sum of the residuals. Here it never moves."
-        ),
+        N_("The intercept has a slope too, twice the mean residual. Here it never moves."),
     ),
     Puzzle(
         "order",

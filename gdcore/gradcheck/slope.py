@@ -31,6 +31,7 @@ class Slope:
     steepest: float = 0.0  # of the secants nearby: what a slope of zero is small against
     kink: bool = False  # a corner, a jump or the edge of the domain, at the point itself
     tread: float | None = None  # the slope between wide jumps, which may be meant, as in floor(x)
+    jumps: bool = False  # whether the climb met any
 
 
 class _Rung(NamedTuple):
@@ -87,7 +88,7 @@ def measure_slope(curve: Curve, x: float, height: float, reach: float = 1e-3) ->
     if lowest > max(rungs[2].rise / 2, rungs[-1].rise / 1e3, SHAPE * EPSILON * abs(height)):
         return Slope(math.nan, math.inf, rungs[0].step, kink=True)  # a jump at the point itself
     steepest = max(rung.rise / rung.step for rung in rungs)
-    return Slope(value, error, step, steepest, climb.kink, climb.tread)
+    return Slope(value, error, step, steepest, climb.kink, climb.tread, climb.jump > 0)
 
 
 def _climb(curve: Curve, x: float, height: float, reach: float) -> _Climb:

@@ -110,9 +110,11 @@ class Subject:
         try:
             heights = np.array([self.value(point) for _ in range(3)])
             gradients = np.array([self.gradient(point) for _ in range(2)])
-        except ArithmeticError as error:
+        except InputError:
+            raise
+        except (ValueError, ArithmeticError) as error:
             raise InputError(
-                "The function or its gradient is not finite at this point: {reason}.",
+                "The function or its gradient has no finite value at this point: {reason}.",
                 reason=str(error),
             ) from error
         if not np.isfinite(heights).all():

@@ -43,6 +43,18 @@ class Homework:
         sizes = 2 / math.sqrt(shape[1]) / np.where(reach > 0, reach, 1)
         return rng.uniform(0.3, 1, shape) * rng.choice([-1, 1], shape) * sizes
 
+    def gentle_rate(self) -> float:
+        """A quarter of the largest stable rate at θ = 0, for this loss or the mean squared error.
+
+        The lower of the two, since a loss such as the absolute error has no curvature to go by.
+        """
+        # The Hessian is 2/m·XᵀX times a weight, so its top eigenvector is nearly that of XᵀX.
+        curvatures, directions = np.linalg.eigh(2 / self.m * self.X.T @ self.X)
+        curvature = float(curvatures[-1]) or 1.0
+        step = 0.1 * directions[:, -1] / math.sqrt(curvature)
+        bend = self.function(step) - 2 * self.function(0 * step) + self.function(-step)
+        return 0.5 / float(np.fmax(curvature, bend / (step @ step)))
+
     def check(self, points: ArrayLike | None = None) -> GradientCheck:
         points = self.points() if points is None else np.atleast_2d(points)
         check = check_gradient_at_points(self.function, self.gradient, points)
@@ -64,24 +76,21 @@ class Homework:
         if check.cause == "sign":
             return Message("Is the residual the wrong way round, or a minus sign lost?")
         hints = [
-            (1 / 2, Message("The 2 that comes from differentiating the square is missing.")),
-            (2, Message("There is a 2 too many: a ½ in the loss cancels the 2 from the square.")),
+            (1 / 2, Message("A 2 is missing, such as the one from differentiating a square.")),
+            (2, Message("There is a 2 too many. A ½ in a loss cancels the 2 from its square.")),
             (m, Message("There are {m} rows: the 1/m is missing.", m=m)),
             (1 / m, Message("There are {m} rows: there is a 1/m too many.", m=m)),
             (m / 2, Message("There are {m} rows: the 2/m is missing.", m=m)),
             (2 * m, Message("There are {m} rows: the 1/(2m) of the loss is missing.", m=m)),
             (2 / m, Message("There are {m} rows: there is a 2/m too many.", m=m)),
             (1 / (2 * m), Message("There are {m} rows: there is a 1/(2m) too many.", m=m)),
-            (
-                m / size,
-                Message("It divides by the {n} columns, in place of the {m} rows.", n=size, m=m),
-            ),
         ]
+        if size > 2:
+            columns = Message("It divides by the {n} columns, not by the {m} rows.", n=size, m=m)
+            hints.append((m / size, columns))
         # On a tiny table several can fit, as 2 and m do for two rows: then say nothing.
         fitting = [hint for ratio, hint in hints if math.isclose(check.factor, ratio, rel_tol=1e-5)]
-        if len(fitting) == 1 or (len(fitting) == 2 and size <= 2 < m / 2):
-            return fitting[0]
-        return None
+        return fitting[0] if len(fitting) == 1 else None
 
 
 def parse_homework(

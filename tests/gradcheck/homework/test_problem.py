@@ -15,7 +15,7 @@ MSE = "np.mean((X @ theta - y)**2)"
     [
         ("2/m", "agrees"),
         ("2", "100 times too large. There are 100 rows: the 1/m is missing."),
-        ("1/m", "The 2 that comes from"),
+        ("1/m", "A 2 is missing"),
         ("1", "the 2/m is missing"),
         ("2/m/m", "1/m too many"),
         ("2/len(theta)", "divides by the 4 columns"),
@@ -29,6 +29,13 @@ def test_the_explanation_uses_the_table(factor, words):
 def test_logistic_loss_on_unscaled_columns():
     loss = "-np.mean(y*np.log(1/(1+np.exp(-X@theta))) + (1-y)*np.log(1 - sigmoid(X@theta)))"
     assert parse_homework(loss, "X.T @ (sigmoid(X @ theta) - y) / m", X, y).check()
+
+
+@pytest.mark.parametrize(("loss", "weight"), [(MSE, 2 / 100), ("sum((X @ theta - y)**2)", 2)])
+def test_the_gentle_rate_is_a_quarter_of_the_stable_one(loss, weight):
+    homework = parse_homework(loss, "theta", X, y)
+    stable = 2 / (weight * np.linalg.norm(homework.X, 2) ** 2)
+    assert homework.gentle_rate() == pytest.approx(stable / 4, rel=1e-6, abs=0)
 
 
 def test_a_long_table_is_sampled_by_whole_rows():
