@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from gdcore.arrays import Floats
-from gdcore.gradcheck.slope import Slope, measure_slope
+from gdcore.gradcheck.slope import Slope, confirm_slope, measure_slope
 from gdcore.gradcheck.subject import Subject
 
 Verdict = Literal["correct", "wrong", "undecided"]
@@ -48,7 +48,7 @@ def compare(subject: Subject, point: Floats, names: tuple[str, ...]) -> tuple[Co
     for index, name in enumerate(names):
         x, claim = point.item(index), theirs.item(index)
         curve = subject.curve(point, index)
-        slope = measure_slope(curve, x, height)
+        slope = confirm_slope(curve, x, height, claim) or measure_slope(curve, x, height)
         error, kink = slope.error + rounding.item(index), slope.kink
         gap, forgiven = abs(claim - slope.value), FORGIVEN * abs(slope.value)
 

@@ -91,6 +91,18 @@ def measure_slope(curve: Curve, x: float, height: float, reach: float = 1e-3) ->
     return Slope(value, error, step, steepest, climb.kink, climb.tread, climb.jump > 0)
 
 
+def confirm_slope(curve: Curve, x: float, height: float, claim: float) -> Slope | None:
+    """Three rungs alone, if they match the claim to seven digits, which no accident does."""
+    if abs(x) < 1e-6:  # such a point says too little about the function's scale
+        return None
+    step = 1e-4 * max(abs(x), 0.1)
+    rungs = [rung for up in range(3) if (rung := _sample(curve, x, height, step * RATIO**up))]
+    if len(rungs) < 3:
+        return None
+    value, error, step = _most_precise([_extrapolate(*rungs)], 0.0)
+    return Slope(value, error, step) if abs(claim - value) <= error < 1e-7 * abs(value) else None
+
+
 def _climb(curve: Curve, x: float, height: float, reach: float) -> _Climb:
     longest = max(1e12, 1e3 * abs(x))
     step = 16 * math.ulp(x) if x else 1e-22

@@ -36,8 +36,8 @@ def test_generated_functions(kind):
 @given(st.sampled_from(list(KINDS)), st.integers(1000, 10**9))
 def test_the_truth_lies_within_the_estimated_error(kind, seed):
     case = generate(kind, seed)
-    check = check_gradient(case.function, case.gradient, case.at)
-    assert (abs(check.numerical - check.theirs) <= check.estimated_error).all()
+    check = check_gradient(case.function, np.zeros_like, case.at)
+    assert (abs(check.numerical - case.gradient(case.at)) <= check.estimated_error).all()
 
 
 RESOLVED = {
@@ -176,6 +176,17 @@ def test_causes(slip, cause, wrong, factor, words, points):
         factor,
     )
     assert words in str(check.explanation)
+
+
+@pytest.mark.parametrize(
+    "term", [lambda x: 1e-9 * np.sin(1e9 * x), lambda x: np.sin(f32(x)), lambda x: 1e9 + x - 1e9]
+)
+def test_a_term_that_is_hard_to_see_may_not_be_left_out(term):
+    assert check_gradient(lambda x: x + term(x), np.ones_like, 0.3).verdict == "wrong"
+
+
+def test_a_right_gradient_costs_six_evaluations_a_component():
+    assert check_gradient(mse, mse_gradient, [0.3, -1, 0.7]).evaluations == 3 + 6 * 3
 
 
 def test_a_ratio_that_holds_at_one_point_only_is_no_factor():
