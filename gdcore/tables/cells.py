@@ -16,11 +16,13 @@ MISSING = frozenset(
     form for word in _MISSING_WORDS for form in (word, word.lower(), word.upper(), word.title())
 )
 
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 # "#1", "#ff0000" and "#N/A" are values.
 COMMENT = re.compile(r"//|@(?i:relation|attribute|data)\b|[#%](?![0-9A-Fa-f]+$|[A-Z/0]+[!?]?$)")
 FOOTNOTE = re.compile(
-    r"(?i)[*†©※]|(data )?(sources?|notes?|footnotes?|quelle|fuente|last updated|generated"
-    r"|exported|downloaded)\b.{0,20}:|(注|註|注释|备注|说明|来源|数据来源|资料来源|資料來源)\d? ?[:：]"
+    r"(?i)[*†©※]\s*[^\W\d]+\W+\w"
+    r"|(data )?(sources?|notes?|footnotes?|quelle|fuente|generated|exported|downloaded)\b.{0,20}:"
+    r"|(注|註|注释|备注|说明|来源|数据来源|资料来源|資料來源)\d? ?[:：]"
 )
 
 
@@ -28,6 +30,8 @@ def kind_of_cell(cell: str) -> str | None:
     """None for a missing value; otherwise "text", "date", or "number" followed by any unit."""
     if cell in MISSING:
         return None
+    if _PLAIN.fullmatch(cell):
+        return "number"
     if number := parse_number(cell):
         return "number" + number.affix
     return "date" if looks_like_date(cell) else "text"

@@ -14,14 +14,24 @@ from numpy.typing import NDArray
 
 from gdcore.errors import Message
 from gdcore.tables.cells import MISSING
-from gdcore.tables.dates import Dates, looks_like_date, read_dates
-from gdcore.tables.numbers import Number, decimal_marks, parse_number, read_numbers
+from gdcore.tables.dates import Dates, looks_like_date, read_dates, serial_dates
+from gdcore.tables.numbers import (
+    Number,
+    decimal_marks,
+    parse_number,
+    plain_numbers,
+    read_numbers,
+    telling_numbers,
+)
 from gdcore.tables.table import Doubt, excerpt
 
 _SAMPLE_CELLS = 60
+_PLAIN_SAMPLE_CELLS = 20
 _ROWS_FOR_THREADS = 50_000
 _MISSING = pa.array(sorted(MISSING))
-_NAMED_AS_DATE = re.compile(r"(?i)date|day|time|日期|时间|時間")
+_NAMED_AS_DATE = re.compile(
+    r"(?i)(?<![a-z])(date|datum|fecha)(?![a-z])|(?-i:Date)|^(day|time|yyyymmdd)$|日期|^时间$"
+)
 
 
 @dataclass(eq=False)
@@ -32,9 +42,12 @@ class _Column:
     cells: pa.ChunkedArray
     sample: list[str] = field(default_factory=list)
     numbers: list[Number] = field(default_factory=list)
+    plain: NDArray[np.float64] | None = None
     values: NDArray | pd.Series | None = None
     dates: Dates | None = None
     unit: str = ""
+    strays: int = 0
+    stray_words: list[str] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
 
 
@@ -47,9 +60,9 @@ class Typed:
 
 
 def type_columns(
-    cells: dict[str, pa.ChunkedArray], decimal: str | None, day_first: bool | None, usual: str
+    cells: dict[str, pa.ChunkedArray], decimal: str | None, day_first: bool | None, european: bool
 ) -> Typed:
-    """Type all columns. `usual` is the decimal mark to assume where no cell proves one."""
+    """Type all columns. In a `european` file, 1,234 more likely has a decimal comma."""
     columns = [_Column(name, column) for name, column in cells.items()]
     rows = len(columns[0].cells)
 
@@ -62,57 +75,69 @@ def type_columns(
 
     each(_look)
     numeric = [column for column in columns if len(column.numbers) * 2 >= len(column.sample) > 0]
+    commas = any("," in cell for column in numeric for cell in column.sample)
+    if commas or european:
+        for column in numeric:
+            if not decimal_marks(column.numbers) and any(n.ambiguous for n in column.numbers):
+                column.numbers += telling_numbers(column.cells)
     votes = Counter(mark for column in numeric for mark in decimal_marks(column.numbers))
-    mark = decimal or max((usual, ".", ","), key=lambda mark: votes[mark])
+    mark = decimal or max(",." if european and commas else ".,", key=lambda mark: votes[mark])
     each(lambda column: _convert(column, mark, decimal is not None, day_first))
     doubts = _settle_dates([column for column in columns if column.dates])
     if decimal is None and len(votes) != 1:
-        doubts += _decimal_doubts(numeric, mark, usual)
-    notes = [note for column in columns for note in column.notes]
-    if units := [
-        Message("{name} ({unit})", name=column.name, unit=column.unit)
-        for column in columns
-        if column.unit
-    ]:
-        notes.append(Message("Units taken off the numbers: {columns}.", columns=units))
+        doubts += _decimal_doubts(numeric, mark, european)
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
-    return Typed(frame, mark, notes, doubts)
+    return Typed(frame, mark, _notes(columns), doubts)
 
 
 def _look(column: _Column) -> None:
     """Blank the missing values, and sample the rest from end to end."""
-    missing = pc.is_in(column.cells, _MISSING)
-    known = np.flatnonzero(~missing.to_numpy())
-    if len(known) < len(missing):
-        column.cells = pc.if_else(missing, None, column.cells)
-    if len(known) > _SAMPLE_CELLS:
-        # Steps of the golden ratio do not fall in step with any cycle in the rows.
-        known = known[(np.arange(_SAMPLE_CELLS) * 0.6180339887 % 1 * len(known)).astype(int)]
+    column.plain = plain_numbers(column.cells)
+    if column.plain is not None:
+        known = _spread(len(column.cells), _PLAIN_SAMPLE_CELLS)
+    else:
+        missing = pc.is_in(column.cells, _MISSING)
+        known = np.flatnonzero(~missing.to_numpy())
+        if len(known) < len(missing):
+            column.cells = pc.if_else(missing, None, column.cells)
+        known = known[_spread(len(known), _SAMPLE_CELLS)]
     column.sample = [column.cells[at].as_py() for at in known.tolist()]
-    column.numbers = [number for number in map(parse_number, column.sample) if number]
+    parsed = {cell: parse_number(cell) for cell in set(column.sample)}
+    column.numbers = [number for cell in column.sample if (number := parsed[cell])]
+
+
+def _spread(total: int, count: int) -> NDArray[np.intp]:
+    """Up to `count` places. Steps of the golden ratio fall in step with no cycle in the rows."""
+    if total <= count:
+        return np.arange(total)
+    return (np.arange(count) * 0.6180339887 % 1 * total).astype(np.intp)
 
 
 def _convert(column: _Column, decimal: str, forced: bool, day_first: bool | None) -> None:
-    sample = column.sample
-    if not sample:
+    if not column.sample:
         column.values = np.full(len(column.cells), np.nan)
         return
-    # 20240131 is a date only where the column's name says so.
-    if (
-        not column.numbers
-        or len(column.numbers) * 2 < len(sample)
-        or _NAMED_AS_DATE.search(column.name)
-    ):
-        if sum(map(looks_like_date, sample)) * 2 >= len(sample):
-            dates = read_dates(column.cells, day_first)
-            if _few_strays(column, np.isnat(dates.values)):
-                column.dates, column.values = dates, dates.values
-                return
-    if len(column.numbers) * 2 >= len(sample) and not _are_codes(sample):
+    numeric = column.plain is not None or len(column.numbers) * 2 >= len(column.sample)
+    # 20240131 and 45322 are dates only where the column's name says so.
+    if not numeric or _NAMED_AS_DATE.search(column.name):
+        _convert_dates(column, day_first)
+    if column.values is None and numeric and not _are_codes(column.sample):
         own = decimal_marks(column.numbers)
         _convert_numbers(column, own.pop() if len(own) == 1 and not forced else decimal)
     if column.values is None:
         column.values = column.cells.to_pandas()
+
+
+def _convert_dates(column: _Column, day_first: bool | None) -> None:
+    if sum(map(looks_like_date, column.sample)) * 2 >= len(column.sample):
+        dates = read_dates(column.cells, day_first)
+        if _few_strays(column, np.isnat(dates.values)):
+            column.dates, column.values = dates, dates.values
+    elif column.plain is not None and (serial := serial_dates(column.plain)) is not None:
+        column.values = serial
+        column.notes.append(
+            Message("“{name}” is read as a spreadsheet's day numbers.", name=column.name)
+        )
 
 
 def _are_codes(sample: list[str]) -> bool:
@@ -125,27 +150,37 @@ def _are_codes(sample: list[str]) -> bool:
 
 
 def _convert_numbers(column: _Column, decimal: str) -> None:
-    spellings = Counter((number.currency, number.unit) for number in column.numbers)
-    currency, unit = max(spellings, key=lambda pair: (spellings[pair], any(pair)))
-    numbers = read_numbers(column.cells, decimal, currency, unit)
-    units = [unit for unit, _ in numbers.units.most_common()]
+    if column.plain is not None and decimal == ".":
+        values = column.plain
+    else:
+        spellings = Counter((number.currency, number.unit) for number in column.numbers)
+        currency, unit = max(
+            spellings, key=lambda pair: (spellings[pair], any(pair)), default=("", "")
+        )
+        numbers = read_numbers(column.cells, decimal, currency, unit)
+        if _mixes_units(column, numbers.units) or not _few_strays(column, np.isnan(numbers.values)):
+            return
+        values, column.unit = numbers.values, currency + unit
+    column.values = values.astype(np.int64) if _whole(values) else values
+
+
+def _whole(values: NDArray[np.float64]) -> bool:
+    return all(
+        ((part == part.round()) & (abs(part) < 2**53)).all() for part in (values[:99], values)
+    )
+
+
+def _mixes_units(column: _Column, counts: Counter[str]) -> bool:
     # One "12*" among thousands of bare numbers is a slip. 元 beside 万元 never is.
-    others = numbers.units.total() - numbers.units[currency + unit]
-    if len(set(units) - {""}) > 1 or others > 0.01 * numbers.units.total():
+    mixed = len(counts.keys() - {""}) > 1 or max(counts.values()) < 0.99 * counts.total()
+    if mixed:
+        units = [unit or Message("no unit") for unit, _ in counts.most_common(5)]
         column.notes.append(
             Message(
-                "“{name}” mixes units ({units}), so it stays text.",
-                name=column.name,
-                units=[unit or Message("no unit") for unit in units[:5]],
+                "“{name}” mixes units ({units}), so it stays text.", name=column.name, units=units
             )
         )
-    elif _few_strays(column, np.isnan(numbers.values)):
-        values = numbers.values
-        whole = all(np.array_equal(part, np.round(part)) for part in (values[:100], values))
-        column.values = (
-            values.astype(np.int64) if whole and np.abs(values).max() < 2**53 else values
-        )
-        column.unit = currency + unit
+    return mixed
 
 
 def _few_strays(column: _Column, unread: NDArray[np.bool_]) -> bool:
@@ -155,33 +190,47 @@ def _few_strays(column: _Column, unread: NDArray[np.bool_]) -> bool:
         return True
     filled = len(unread) - column.cells.null_count
     words = column.cells.filter(unread).drop_null().unique()
-    few = count <= max(filled / 10, min(2, filled // 3)) or (len(words) == 1 and count < filled / 2)
-    facts = {"name": column.name, "count": count}
     shown = [excerpt(word) for word in words[:5].to_pylist()]
-    if few:
+    if count <= max(filled / 10, min(2, filled // 3)) or (len(words) == 1 and count < filled / 2):
+        column.strays, column.stray_words = count, shown
+        return True
+    if count < filled / 2:
         column.notes.append(
             Message(
-                "Cells of “{name}” taken as missing: {count:,} ({words}).", words=shown, **facts
-            )
-        )
-    elif count < filled / 2:
-        column.notes.append(
-            Message(
-                "“{name}” stays text, because {count:,} of its cells are ({words}).",
+                "“{name}” stays text, because {count:,} of its cells are words ({words}).",
+                name=column.name,
+                count=count,
                 words=shown,
-                **facts,
             )
         )
-    return few
+    return False
 
 
-def _decimal_doubts(columns: list[_Column], decimal: str, usual: str) -> list[Doubt]:
+def _notes(columns: list[_Column]) -> list[Message]:
+    notes = [note for column in columns for note in column.notes]
+    if strays := [column for column in columns if column.strays]:
+        notes.append(
+            Message(
+                "Stray words taken as missing ({words}): {count:,}, in {columns}.",
+                words=list({word: None for column in strays for word in column.stray_words})[:10],
+                count=sum(column.strays for column in strays),
+                columns=[
+                    Message("{name} ({count:,})", name=c.name, count=c.strays) for c in strays
+                ],
+            )
+        )
+    if units := [Message("{name} ({unit})", name=c.name, unit=c.unit) for c in columns if c.unit]:
+        notes.append(Message("Units taken off the numbers: {columns}.", columns=units))
+    return notes
+
+
+def _decimal_doubts(columns: list[_Column], decimal: str, european: bool) -> list[Doubt]:
     """1,234 throughout is in doubt. 1.234 only is where the file may well be European."""
     for column in columns:
         if isinstance(column.values, pd.Series) or len(decimal_marks(column.numbers)) == 1:
             continue
         for cell in column.sample:
-            number = parse_number(cell) if "," in cell or "," in (usual, decimal) else None
+            number = parse_number(cell) if "," in cell or european or decimal == "," else None
             if number and number.ambiguous:
                 other = "," if decimal == "." else "."
                 question = Message(

@@ -99,6 +99,13 @@ def read_dates(cells: pa.ChunkedArray, day_first: bool | None = None) -> Dates:
     return Dates(taken[codes], day_first, other[codes])
 
 
+def serial_dates(numbers: NDArray[np.float64]) -> Moments | None:
+    """A spreadsheet's day numbers as dates, if they all lie between 1954 and 2064."""
+    if not ((numbers > 20_000) & (numbers < 60_000)).all():
+        return None
+    return np.datetime64("1899-12-30", "us") + np.round(numbers * 86_400).astype("m8[s]")
+
+
 def _unevenness(dates: Moments) -> float:
     steps = np.diff(np.unique(dates[~np.isnat(dates)].astype("M8[D]"))).astype(float)
     return float(steps.std() / steps.mean()) if len(steps) else 0.0

@@ -1,5 +1,7 @@
 """Text with separators, cut into cells. The first lines give the layout; Arrow reads the rest."""
 
+from itertools import count
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -38,14 +40,17 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     start = sum(map(len, lines[: layout.first - 1]))
     line_ends = text.count(b"\r" if lines[layout.first - 1].endswith(b"\r") else b"\n", start)
     check_shape(line_ends, width)
-    cells, ragged = _parse(text, start, delimiter, width)
-    if b'"' in text:
-        _check_quotes(text, cells, ragged)
-
-    extent = max([Row(0, names).extent, *(r.extent for r in below if len(r.cells) == width)])
-    fitting, skipped, misfits = _sort_ragged(
-        ragged, delimiter, layout, extent, separator.isspace() and separator != "\t"
-    )
+    extent = max([Row(0, names).extent, *(row.extent for row in below if len(row.cells) == width)])
+    # With threads Arrow cannot tell where a ragged row was, so a file that has some is read again.
+    for threads in (
+        len(text) > _BLOCK_BYTES and len({len(row.cells) for row in below}) == 1,
+        False,
+    ):
+        cells, ragged = _parse(text, start, delimiter, width, threads)
+        fitting, skipped, misfits = _sort_ragged(ragged, delimiter, layout, extent, separator)
+        if not (threads and fitting):
+            break
+    _check_quotes(text, cells, ragged)
     if len(misfits) > _MOST_MISFITS * cells.num_rows:
         raise InputError(
             "Line {line:,} (“{text}”) has {count} cells where the table has {width} columns. "
@@ -96,23 +101,25 @@ def _fit_names(
     return names + [""] * (width - len(names)), width, notes
 
 
-def _parse(text: bytes, start: int, delimiter: str, width: int) -> tuple[pa.Table, dict[int, str]]:
+def _parse(
+    text: bytes, start: int, delimiter: str, width: int, threads: bool
+) -> tuple[pa.Table, dict[int, str]]:
     """The rows with `width` cells, and the text of the others by their place among all rows."""
-    ragged = {}
+    ragged: dict[int, str] = {}
+    unknown_places = count()
 
     def set_aside(row: csv.InvalidRow) -> str:
-        ragged[row.number - 1] = row.text
+        ragged[next(unknown_places) if threads else row.number - 1] = row.text
         return "skip"
 
     keys = [str(at) for at in range(width)]
     try:
         cells = csv.read_csv(
             pa.BufferReader(pa.py_buffer(text).slice(start)),
-            # With threads Arrow cannot tell which row it has set aside.
-            csv.ReadOptions(column_names=keys, use_threads=False, block_size=_BLOCK_BYTES),
+            csv.ReadOptions(column_names=keys, use_threads=threads, block_size=_BLOCK_BYTES),
             csv.ParseOptions(
                 delimiter=delimiter,
-                newlines_in_values=True,
+                newlines_in_values=text.find(b'"', start) >= 0,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
@@ -120,9 +127,16 @@ def _parse(text: bytes, start: int, delimiter: str, width: int) -> tuple[pa.Tabl
         )
     except pa.ArrowInvalid as error:
         raise (_open_quote() if b'"' in text else separators.line_too_long()) from error
-    if not text.isascii() or any(space in text for space in {b" ", b"\t"} - {delimiter.encode()}):
-        cells = pa.table([pc.utf8_trim_whitespace(column) for column in cells.columns], names=keys)
-    return cells, ragged
+    return pa.table([_trimmed(column) for column in cells.columns], names=keys), ragged
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    def trim(cells: pa.Array) -> pa.Array:
+        # Every kind of space has a byte that is below "!" when it is read with a sign.
+        characters = np.frombuffer(cells.buffers()[2] or b"", np.int8)
+        return cells if characters.min(initial=127) >= ord("!") else pc.utf8_trim_whitespace(cells)
+
+    return pa.chunked_array([trim(cells) for cells in column.chunks], pa.string())
 
 
 def _check_quotes(text: bytes, cells: pa.Table, ragged: dict[int, str]) -> None:
@@ -130,7 +144,7 @@ def _check_quotes(text: bytes, cells: pa.Table, ragged: dict[int, str]) -> None:
     if any(row.count("\n") + row.count("\r") > 1 and row.count('"') % 2 for row in ragged.values()):
         raise _open_quote()
     last = cells[-1][-1].as_py() if cells.num_rows else ""
-    if len(last.splitlines()) > 1 and not text[-100:].rstrip().endswith(b'"'):
+    if "\n" in last.replace("\r", "\n") and not text[-100:].rstrip().endswith(b'"'):
         raise _open_quote()
 
 
@@ -139,10 +153,11 @@ def _open_quote() -> InputError:
 
 
 def _sort_ragged(
-    ragged: dict[int, str], delimiter: str, layout: Layout, extent: int, spaces: bool
+    ragged: dict[int, str], delimiter: str, layout: Layout, extent: int, separator: str
 ) -> tuple[list[Row], list[str], list[Row]]:
     """Rows that only lack cells at the end, remarks, and rows whose cells cannot be placed."""
     fitting, remarks, misfits = [], [], []
+    spaces = separator in (" ", "  ")
     for place, text in ragged.items():
         for parsed in separators.split([text.encode()], delimiter):
             row = Row(place, parsed.cells)

@@ -1,6 +1,5 @@
 """A table's cells as text, column by column, and the rows among them that are not data."""
 
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,13 +12,9 @@ from gdcore.tables import limits
 from gdcore.tables.cells import COMMENT, FOOTNOTE, MISSING, Row, is_value
 from gdcore.tables.layout import Layout
 from gdcore.tables.table import Doubt, Reading
+from gdcore.tables.totals import total_rows
 
 _TAIL_ROWS = 50
-_TOTAL = re.compile(
-    r"(?i)((grand |sub-?)?totals?|sum|mean|average|avg\.?|summe|gesamt|insgesamt"
-    r"|[合总總小共]\s*[计計]|总和|平均值?|均值)[:：]?"
-)
-_SUBTOTALS = ["Subtotal", "subtotal", "SUBTOTAL", "Sub-total", "小计", "小計"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +61,7 @@ def data_rows(grid: Grid) -> tuple[pa.Table, list[str], list[str]]:
     keep[list(remarks)] = False
     remarks |= _footnotes(grid, keep)
     keep[list(remarks)] = False
-    totals = _totals(grid, keep)
+    totals = total_rows(cells, np.flatnonzero(keep), grid.layout.numeric)
     keep[list(totals)] = False
     texts = [[_row(cells, at).text for at in sorted(rows)] for rows in (remarks, totals)]
     last = int(keep.sum())
@@ -119,21 +114,4 @@ def _footnotes(grid: Grid, keep: NDArray[np.bool_]) -> set[int]:
             found.add(at)
         elif row.filled > 1 or is_value(row.text):
             break
-    return found
-
-
-def _totals(grid: Grid, keep: NDArray[np.bool_]) -> set[int]:
-    """Rows labelled as totals at either end, unless the label is just one of the categories."""
-    if not grid.layout.numeric:
-        return set()
-    rows = np.flatnonzero(keep)
-    found = set()
-    for at in {*rows[:1].tolist(), *rows[-3:].tolist()}:
-        cells = _row(grid.cells, at).cells
-        column, label = next((column, cell) for column, cell in enumerate(cells) if cell)
-        if _TOTAL.fullmatch(label) and len(_where(pc.equal(grid.cells[column], label))) == 1:
-            found.add(at)
-    if found:
-        for column in grid.cells.columns[:2]:
-            found |= _where(pc.is_in(column, pa.array(_SUBTOTALS)))
     return found

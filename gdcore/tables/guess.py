@@ -72,6 +72,8 @@ def guess_columns(frame: pd.DataFrame) -> Guess:
         )
     codes = tuple(roles.missing_codes(sample))
     target = _target(sample, role)
+    if codes:
+        sample = sample.mask(sample.isin(codes))
     known = sample[np.isfinite(as_numbers(sample[target]))]
     sample = known if len(known) > 1 else sample
     others = [name for name in frame.columns if name != target]
@@ -172,7 +174,8 @@ def _choose(
         left = complete & ~np.isnan(block).any(axis=1)
         width = X.shape[1] + block.shape[1]
         rows_needed = ROWS_PER_LEVEL * width if name in text else width + 2
-        if left.sum() < len(sample) / 2 or (crowded and left.sum() < 0.9 * complete.sum()):
+        optional = bool(chosen) and (crowded or name in text)
+        if left.sum() < max(len(sample) / 2, 0.9 * complete.sum() * optional):
             reasons[name] = Message("its missing values would drop too many rows")
         elif chosen and left.sum() < rows_needed:
             reasons[name] = Message("too few rows for one more feature")

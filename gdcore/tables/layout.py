@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, islice, pairwise, zip_longest
 
 from gdcore.errors import InputError, Message
 from gdcore.tables.cells import Row, kind_of_cell
@@ -11,7 +11,7 @@ from gdcore.tables.separators import usual_width
 from gdcore.tables.table import Doubt, excerpt
 
 _BODY_ROWS = 12
-_PREAMBLE_ROWS = 100
+_PREAMBLE_ROWS = 25
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -40,6 +40,7 @@ class _Body:
         full = [row for row in usual if row.filled * 2 > filled]
         self.filled = filled
         self.rows = full[len(full) // 2 :][:_BODY_ROWS]
+        self.left = min(next(at for at, cell in enumerate(row.cells) if cell) for row in self.rows)
         self.kinds: dict[int, Counter[str]] = {}
         for at, cells in enumerate(zip_longest(*(row.cells for row in self.rows), fillvalue="")):
             kinds = Counter(filter(None, map(kind_of_cell, cells)))
@@ -73,9 +74,9 @@ def find_layout(rows: list[Row], header: int | None) -> Layout:
     if not rows:
         raise InputError("The file is empty.")
     body = _Body([row for row in rows if row.line > (header or 0)] or rows)
-    doubts: list[Doubt] = []
+    found, doubts = _find_header(rows, body)
     if header is None:
-        top, doubts = _find_header(rows, body)
+        top = found
     elif header == 0:
         top = None
     elif (top := next((at for at, row in enumerate(rows) if row.line == header), None)) is None:
@@ -85,12 +86,14 @@ def find_layout(rows: list[Row], header: int | None) -> Layout:
         above, names = start, []
     else:
         start = top + 1
-        above, names = _names(rows, top, body)
+        above, names = _names(rows, top, body) if top == found else (top, rows[top].cells)
     if start == len(rows):
         raise InputError("The file has a header but no rows of data.")
     line = 0 if top is None else rows[top].line
     skipped = [row.text for row in rows[:above]]
-    return Layout(names, line, rows[start].line, list(body.kinds), skipped, doubts)
+    return Layout(
+        names, line, rows[start].line, list(body.kinds), skipped, doubts if header is None else []
+    )
 
 
 def _first_full(rows: list[Row], body: _Body) -> int:
@@ -98,9 +101,9 @@ def _first_full(rows: list[Row], body: _Body) -> int:
 
 
 def _first_data(rows: list[Row], body: _Body) -> int:
-    data = [at for at, row in enumerate(rows[:_PREAMBLE_ROWS]) if body.is_data(row)]
+    data = list(islice((at for at, row in enumerate(rows) if body.is_data(row)), _PREAMBLE_ROWS))
     if not data:
-        return next((at for at, row in enumerate(rows) if body.is_data(row)), 0)
+        return 0
     # A line such as "Year, 2020" in a preamble looks like data. The real header comes later, and
     # is wider than all of the preamble, or stands apart from it.
     for at in range(data[0] + 1, data[-1]):
@@ -109,7 +112,8 @@ def _first_data(rows: list[Row], body: _Body) -> int:
             continue
         wider = row.filled > max(other.filled for other in before if not other.is_comment)
         apart = row.line > before[-1].line + 1 and row.filled > 1 and at < len(rows) / 2
-        if wider or (apart and all(row.cells != other.cells for other in before)):
+        under_years = at == data[0] + 1 and _labels(before[-1], body) == "years"
+        if wider or under_years or (apart and all(row.cells != other.cells for other in before)):
             return next(later for later in data if later > at)
     return data[0]
 
@@ -118,34 +122,60 @@ def _find_header(rows: list[Row], body: _Body) -> tuple[int | None, list[Doubt]]
     if not body.kinds:
         return _first_full(rows, body), []
     start = _first_data(rows, body)
-    above = next((at for at in reversed(range(start)) if _could_name(rows[at], body)), None)
-    first = rows[start]
-    if above is not None and rows[above].filled >= first.filled - 1 and _distinct(rows[above]):
-        return above, []
-    # The first row that looks like data may still be a header, of years for example.
-    below = rows[start + 1 : start + 1 + _BODY_ROWS]
-    labels = _labels(first, body) if below else None
-    if labels and sum(_labels(row, body) == labels for row in below) * 2 < len(below):
-        named = any(kind_of_cell(cell) in (None, "text") for cell in first.cells[:1])
-        sure = named or above is not None
-        taken = sure or labels != "sequence" or first.cells[0] == "0"
-        return start if taken else None, [] if sure else [_doubt(first, taken)]
-    if above is None and below and body.tally(first)[1]:
-        clean = not any(body.tally(row)[1] for row in below)
-        return start if clean else None, [_doubt(first, clean)]
-    if above is None and not first.cells[0] and first.filled > 1 and all(r.cells[0] for r in below):
-        return start, [_doubt(first, True)]  # a cross table, with its corner left empty
-    return above, []
+    first, below = rows[start], rows[start + 1 : start + 1 + _BODY_ROWS]
+    naming = [at for at in range(start) if _could_name(rows[at], body)]
+    if len(naming) > 1 and _is_placeholder(rows[naming[-1]], body):
+        naming.pop()
+    labels = _labels(first, body)
+    if sum(_labels(row, body) == labels for row in below) * 2 >= len(below):
+        labels = None
+    named = kind_of_cell("".join(first.cells[: body.left + 1])) in (None, "text")
+    if naming:
+        # Years may stand under a merged cell, which leaves gaps in its row or repeats itself.
+        upper = rows[naming[-1]]
+        merged = not _distinct(upper) or not all(upper.cells[body.left + 1 : first.extent])
+        return start if merged and named and labels == "years" else naming[-1], []
+    # The first row that looks like data may still be a header.
+    if labels and named:
+        return start, []
+    if labels:
+        is_header = labels == "years" or first.cells[0] == "0"
+    elif below and body.tally(first)[1]:
+        is_header = not any(body.tally(row)[1] for row in below)
+    elif below and not first.cells[0] and all(row.cells[0] for row in below):
+        is_header = True  # a cross table, with its corner left empty
+    elif below and named and _is_lone_year(first, below, body):
+        is_header = True
+    else:
+        return None, []
+    return start if is_header else None, [_doubt(first, is_header)]
 
 
 def _could_name(row: Row, body: _Body) -> bool:
     values, words = body.tally(row)
+    width = len(body.rows[0].cells)
     if row.is_comment:
         # NumPy writes its header as a comment, and a first column may be called "#".
-        return len(_uncommented(row, body)) == len(body.rows[0].cells) and row.filled > 1
-    is_units = row.filled == words and row.filled * 2 >= len(body.kinds) and not row.cells[0]
-    too_wide = row.extent > 2 * max(len(other.cells) for other in body.rows) + 1
-    return words > values and (body.is_full(row) or is_units) and not too_wide
+        return len(_uncommented(row, body)) == width and row.filled > 1
+    is_units = row.filled == words and not any(row.cells[: body.left + 1])
+    # Decimal commas with no quotes double the cells of a row. That must not pass for a title.
+    is_halved = row.filled == len(row.cells) == width / 2 > 1
+    fits = (body.is_full(row) or is_units or is_halved) and row.extent <= 2 * width + 1
+    return words > values and fits
+
+
+def _is_placeholder(row: Row, body: _Body) -> bool:
+    """A row of data such as "Aruba, no data, no data" is no second line of the header."""
+    words = [row.cells[at] for at in body.kinds if at < len(row.cells)]
+    return len(words) > 1 and len(set(words)) == 1 and all(row.cells[body.left : body.left + 1])
+
+
+def _is_lone_year(first: Row, below: list[Row], body: _Body) -> bool:
+    """Whether the only number in a row is a year, with nothing like it further down."""
+    at, *others = body.kinds
+    cells = ["".join(row.cells[at : at + 1]) for row in (first, *below)]
+    like_it = any(len(cell) == 4 and cell.isdigit() for cell in cells[1:])
+    return not others and bool(_YEAR.fullmatch(cells[0])) and not like_it
 
 
 def _distinct(row: Row) -> bool:
@@ -160,7 +190,7 @@ def _labels(row: Row, body: _Body) -> str | None:
         return None
     steps = {after - before for before, after in pairwise(numbers)}
     if all(_YEAR.fullmatch(str(number)) for number in numbers):
-        return "years" if 0 not in steps else None
+        return "years" if steps != {0} else None
     return "sequence" if steps == {1} and (len(numbers) > 2 or numbers[0] == 0) else None
 
 
@@ -194,24 +224,22 @@ def _names(rows: list[Row], top: int, body: _Body) -> tuple[int, list[str]]:
         # A merged cell holds its text in its first column only.
         pairs = list(zip_longest(rows[top].cells, names, fillvalue=""))
         spread = accumulate(pairs, lambda left, own: (own[0] or (own[1] and left[0]), own[1]))
-        names = [upper if upper == lower else f"{upper} {lower}".strip() for upper, lower in spread]
+        names = [
+            upper if upper == lower or lower == "-" else f"{upper} {lower}".strip()
+            for upper, lower in spread
+        ]
     return top, names
 
 
 def _is_upper_header(row: Row, below: Row, body: _Body) -> bool:
-    is_title = row.extent == 1 or any(sign in row.text for sign in ":：")
+    is_title = row.extent <= body.left + 1 or any(sign in row.text for sign in ":：")
     return (
         row.line + 1 + sum(cell.count("\n") for cell in row.cells) == below.line
         and not (is_title or row.is_comment or below.is_comment)
         and len(row.cells) == len(below.cells)
-        and not body.is_data(row)
-        # Above a complete header, a line with a few cells is more likely a caption.
-        and (
-            row.filled >= below.filled
-            or not _distinct(below)
-            or below.filled < body.filled
-            or row.filled > 1
-        )
+        and (not body.is_data(row) or _labels(row, body) == "years")
+        # Above a complete header, a single cell is a caption.
+        and (row.filled > 1 or not _distinct(below) or below.filled < body.filled)
     )
 
 

@@ -65,9 +65,13 @@ def parse_number(cell: str) -> Number | None:
         return None
     if not cell.isascii():
         cell = cell.translate(_PLAIN_FORMS)
+    if cell.lower().lstrip("+-") in ("inf", "infinity", "∞"):
+        return Number(dict.fromkeys(".,", -np.inf if cell[0] == "-" else np.inf), "", "")
     cell = cell.removeprefix("'")  # how spreadsheets mark a number stored as text
     if cell.startswith("(") and cell.endswith(")"):  # how accountants write a loss
         cell = "-" + cell[1:-1]
+    elif cell.endswith("-") and cell[:1].isdigit():  # and how their programs do
+        cell = "-" + cell[:-1]
     match = _CELL.fullmatch(cell)
     if not match or (match["sign"] and match["late_sign"]):
         return None
@@ -83,6 +87,12 @@ def parse_number(cell: str) -> Number | None:
 def decimal_marks(numbers: Iterable[Number]) -> set[str]:
     """The marks that some number needs: 1,5 needs the comma, but 1,234 and 12 need neither."""
     return {mark for number in numbers if len(number.values) == 1 for mark in number.values}
+
+
+def telling_numbers(cells: pa.ChunkedArray) -> list[Number]:
+    """The first numbers of a column in which a mark cannot be a thousands separator."""
+    telling = pc.match_substring_regex(cells, r"[.,](\d\d?(\D|$)|\d{4})|(^|\D)0[.,]|\d{4}[.,]")
+    return list(filter(None, map(parse_number, cells.filter(telling)[:10].to_pylist())))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,22 +135,31 @@ def read_numbers(
     return Numbers(values, units)
 
 
+def plain_numbers(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
+    """The column as floats if every cell is written as a program would write it."""
+    numbers = _cast(cells)
+    return None if numbers is None else numbers.to_numpy()
+
+
+def _cast(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray | None:
+    try:
+        if len(cells) > 1_000:
+            cells[:100].cast(pa.float64())  # a failing cast is slow, so a few cells go ahead
+        return cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+
+
 def _read_usual(cells: pa.Array, decimal: str, currency: str, unit: str) -> pa.Array:
     """The cells in the column's usual spelling as floats, and null for the others."""
     if not currency + unit and (decimal == "." or not _contains(cells, ".")):
-        plain = cells if decimal == "." else _comma_to_point(cells)
-        try:
-            # A failing cast is slow, so a few cells go ahead.
-            plain[:16].cast(pa.float64())
-            return plain.cast(pa.float64())
-        except pa.ArrowInvalid:
-            pass
+        numbers = _cast(cells if decimal == "." else _comma_to_point(cells))
+        if numbers is not None:
+            return numbers
     if _contains(cells, "−"):
         cells = pc.replace_substring(cells, "−", "-")
     before = f"(?:-?{_literal(currency)} ?|{_literal(currency)}-)" if currency else "[-+]?"
     pattern = f"^{before}{_digits(decimal)} ?{_literal(unit)}$"
-    if not currency + unit:
-        pattern += "|^[-+]?(?i:inf|infinity)$"
     cells = pc.if_else(pc.match_substring_regex(cells, pattern), cells, None)
     if unit:
         cells = pc.binary_replace_slice(cells, -len(unit.encode()), 2**31 - 1, "")

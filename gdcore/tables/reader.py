@@ -57,7 +57,7 @@ def read_table(
     names = unique_names([name for name, _ in kept])
     columns = {name: column for name, (_, column) in zip(names, kept, strict=True)}
     # Semicolons are what spreadsheets write where the comma is the decimal mark.
-    typed = type_columns(columns, decimal, day_first, "," if grid.reading.separator == ";" else ".")
+    typed = type_columns(columns, decimal, day_first, grid.reading.separator == ";")
     notes = _skipped(grid.layout.skipped + grid.skipped + remarks, totals)
     return Table(
         typed.frame,

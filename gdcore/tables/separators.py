@@ -89,13 +89,16 @@ def find_separator(lines: list[bytes]) -> tuple[str, list[Doubt]]:
     tables = {
         separator: _uncommented(head, separator)
         for separator in SEPARATORS
-        if all(sign.encode() in head for sign in separator) or separator == " "
+        if (separator and all(sign.encode() in head for sign in separator))
+        or (separator == " " and b"\t" in head)
     }
-    whole = {row.line: row.text for row in tables.pop("")}
+    whole = {line: text.decode().strip() for line, text in enumerate(head.splitlines(), 1)}
     scores = {separator: _score(rows) for separator, rows in tables.items()}
     if not _lined_up_with_tabs(tables):
         # Spaces also occur inside cells, so they have to be clearly better.
         scores |= {spaces: scores[spaces] - 0.15 for spaces in (" ", "  ") if spaces in scores}
+    if not scores:
+        return "", []
     best = max(scores, key=lambda separator: scores[separator])
     rows = tables[best]
     width = usual_width(rows)
@@ -136,7 +139,7 @@ def _score(rows: list[Row]) -> float:
 
 def _lined_up_with_tabs(tables: dict[str, list[Row]]) -> bool:
     """Whether two tabs in a row are padding, and not an empty cell."""
-    by_tabs, by_spaces = tables.get("\t", []), tables[" "]
+    by_tabs, by_spaces = tables.get("\t", []), tables.get(" ", [])
     return (
         len({row.extent for row in by_tabs}) > 1
         and len({row.filled for row in by_tabs} | {row.filled for row in by_spaces}) == 1

@@ -15,11 +15,12 @@ from gdcore.tables.table import ENCODINGS
 Source = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | IO[str]
 
 _WINDOW = 4096
+_BLOCK = 65_536
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1e]")
 _MARKUP = re.compile(rb'\s*(<[?!]|<(html|table|meta|head|div)\b|\{\s*["\\]|\[\s*[{\[])', re.I)
 # What the detector may answer, and the codec for each. Windows writes Big5 as its superset cp950.
-_CODECS = {name: name for name in ENCODINGS} | {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}
-del _CODECS["cp950"]
+_CODECS = {name: name for name in ENCODINGS if name != "cp950"}
+_CODECS |= {"utf-8-sig": "utf-8", "big5hkscs": "cp950"}
 
 
 def read_bytes(source: Source) -> bytes:
@@ -63,7 +64,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     else:
         encoding = encoding or _detect(data)
         text = _recode(data, encoding).removeprefix(codecs.BOM_UTF8)
-    if _CONTROL.search(text, 0, _WINDOW):
+    if len(_CONTROL.findall(text, 0, _WINDOW)) > min(len(text), _WINDOW) / 100:
         raise _binary()
     if _MARKUP.match(text, 0, _WINDOW):
         raise InputError(
@@ -91,15 +92,22 @@ def _detect(data: bytes) -> str:
 
 
 def _recode(data: bytes, encoding: str) -> bytes:
+    # In blocks, because Python may hold a whole text at four bytes to a character.
+    blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
+    parts = []
     try:
-        return data.decode(encoding).encode()
+        "".encode(encoding)  # refuses the codecs that are not for text
+        for part in codecs.iterdecode(blocks, encoding):
+            parts.append(part.encode())
+        return b"".join(parts)
     except LookupError as error:
         raise InputError("“{name}” is no known encoding.", name=encoding) from error
     except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
         raise InputError(
             "Line {line:,} is not valid {encoding} text. Choose another encoding, or save the "
             "file as UTF-8.",
-            line=data.count(b"\n", 0, getattr(error, "start", 0)) + 1,
+            line=sum(part.count(b"\n") for part in (*parts, before)) + 1,
             encoding=ENCODINGS.get(encoding, encoding),
         ) from error
 

@@ -79,25 +79,44 @@ def _inspect_archive(data: bytes) -> Format:
         for part in parts:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part):
                 _check_span(archive.read(part))
+        if "content.xml" in parts:
+            _check_repeats(archive.read("content.xml"))
     return "ods" if "content.xml" in parts else "xlsx"
 
 
 def _check_span(xml: bytes) -> None:
     """A sheet is loaded as a full rectangle, so one far-off cell in a tiny file can fill memory."""
-    letters = set(re.findall(rb' r="([A-Z]{1,3})\d+"[^>/]*>', xml))
-    if not letters:
-        return
+    letters, rows = {b"A"}, 0
+    for cell in re.finditer(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>', xml):  # not an empty <c/>
+        letters.add(cell[1])
+        rows = max(rows, int(cell[2]))
     last = max(letters, key=lambda name: (len(name), name))
-    columns = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last)))
-    rows = max(
-        map(int, re.findall(rb'row [^>]*?\br="(\d{1,9})"[^>]*>(?:<[^>]*/>)*+<[^/]', xml)), default=0
-    )
+    columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(last)))
     check_shape(rows, columns, limits.MAX_SHEET_CELLS)
 
 
+def _check_repeats(xml: bytes) -> None:
+    """ODS can repeat a row or a cell a million times in a few bytes. Empty ones cost nothing."""
+    row = column = rows = columns = 0
+    for tag in re.finditer(
+        rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^>]*)>", xml
+    ):
+        repeated = re.search(rb'-repeated="(\d{1,12})"', tag[2])
+        count = int(repeated[1]) if repeated else 1
+        if tag[1] == b"table":
+            row = rows = columns = 0
+        elif tag[1] == b"table-row":
+            row, column = row + count, 0
+        else:
+            column += count
+            if b"value-type" in tag[2] and (row > rows or column > columns):
+                rows, columns = row, max(columns, column)
+                check_shape(rows, columns, limits.MAX_SHEET_CELLS)
+
+
 def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, list[Row]]:
-    """The first sheet that looks like a table of numbers, so not a cover or a page of notes."""
-    fallback = None
+    """The first sheet with rows of several numbers, so not a cover. Failing that, the longest."""
+    longest: tuple[str, list[Row]] = "", []
     for name in names:
         sheet = book.get_sheet_by_name(name)
         if sheet.end is None:
@@ -105,14 +124,14 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, list[Ro
         check_shape(sheet.end[0] + 1, sheet.end[1] + 1, limits.MAX_SHEET_CELLS)
         lines = enumerate(sheet.to_python(skip_empty_area=False), 1)
         rows = [row for at, line in lines if (row := Row(at, list(map(_spell, line)))).filled]
-        numeric = [row for row in islice(rows, SAMPLE_LINES) if any(map(is_value, row.cells))]
-        if len(numeric) > max(1, min(len(rows), SAMPLE_LINES) / 2):
+        numeric = (row for row in rows[:SAMPLE_LINES] if sum(map(is_value, row.cells)) > 1)
+        if len(list(islice(numeric, 2))) == 2:
             return name, rows
-        if rows and (fallback is None or len(rows) > len(fallback[1])):
-            fallback = name, rows
-    if fallback is None:
+        if len(rows) > len(longest[1]):
+            longest = name, rows
+    if not longest[1]:
         raise InputError("There is nothing on {names}.", names=names)
-    return fallback
+    return longest
 
 
 def _spell(value: object) -> str:
