@@ -61,6 +61,10 @@ class Row:
     def is_comment(self) -> bool:
         return bool(self.cells and COMMENT.match(self.cells[0]))
 
+    def follows(self, above: "Row") -> bool:
+        """Whether no blank line lies between them."""
+        return self.line == above.line + 1 + sum(cell.count("\n") for cell in above.cells)
+
     @property
     def text(self) -> str:
         return " ".join(filter(None, self.cells))

@@ -236,8 +236,10 @@ def _decimal_doubts(columns: list[_Column], decimal: str, european: bool) -> lis
                 question = Message(
                     "What number is {cell} in “{name}”?", cell=cell, name=column.name
                 )
-                answers = (Message("{value:g}", value=number.values[m]) for m in (decimal, other))
-                return [Doubt(question, *answers, {"decimal": other})]
+                taken, instead = (
+                    Message("{value:g}", value=number.values[m]) for m in (decimal, other)
+                )
+                return [Doubt(question, taken, instead, {"decimal": other})]
     return []
 
 

@@ -13,7 +13,7 @@ from gdcore.tables.cells import FOOTNOTE, Row, is_value
 from gdcore.tables.grid import Grid, check_shape
 from gdcore.tables.layout import Layout, find_layout
 from gdcore.tables.source import to_utf8
-from gdcore.tables.table import Reading, excerpt
+from gdcore.tables.table import Doubt, Reading, excerpt
 
 _MOST_MISFITS = 0.01
 _BLOCK_BYTES = 4 * limits.MAX_LINE_BYTES
@@ -23,7 +23,7 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     text, encoding = to_utf8(data, encoding)
     text, declared = separators.declared_separator(text)
     sample = separators.SAMPLE_LINES + (header or 0)
-    doubts = []
+    doubts: list[Doubt] = []
     if separator is None and (separator := declared) is None:
         lines = separators.first_lines(text, sample)[max((header or 0) - 1, 0) :]
         separator, doubts = separators.find_separator(lines)
@@ -38,8 +38,7 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     below = [row for row in rows if row.line >= layout.first and not row.is_comment]
     names, width, notes = _fit_names(layout, below, separator, quoted=b'"' in b"".join(lines))
     start = sum(map(len, lines[: layout.first - 1]))
-    line_ends = text.count(b"\r" if lines[layout.first - 1].endswith(b"\r") else b"\n", start)
-    check_shape(line_ends, width)
+    check_shape(_count_lines(text, start, lines[layout.first - 1][-1]), width)
     extent = max([Row(0, names).extent, *(row.extent for row in below if len(row.cells) == width)])
     # With threads Arrow cannot tell where a ragged row was, so a file that has some is read again.
     for threads in (
@@ -54,11 +53,12 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     if len(misfits) > _MOST_MISFITS * cells.num_rows:
         raise InputError(
             "Line {line:,} (“{text}”) has {count} cells where the table has {width} columns. "
-            "Check the separator, and put quotes around cells that contain it.",
+            "Check the header line and the separator, and put quotes around cells that contain "
+            "the separator.",
             line=len(text[: text.find(ragged[misfits[0].line].encode(), start) + 1].splitlines()),
             text=excerpt(misfits[0].text),
-            count=misfits[0].extent,
-            width=extent,
+            count=len(misfits[0].cells),
+            width=width,
         )
     notes += _ragged_notes([row for row in fitting if len(row.cells) < extent], misfits)
     cells = _insert(cells, fitting, list(ragged))
@@ -68,6 +68,13 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
         cells = pa.table(restored, names=cells.column_names)
     reading = Reading("text", encoding, separator, header=layout.header)
     return Grid(cells, names, layout, reading, skipped, notes, doubts)
+
+
+def _count_lines(text: bytes, start: int, last_byte: int) -> int:
+    end = last_byte if last_byte == ord("\r") else ord("\n")
+    characters = np.frombuffer(text, np.uint8)
+    blocks = range(start, len(text), _BLOCK_BYTES)
+    return sum(int(np.count_nonzero(characters[at : at + _BLOCK_BYTES] == end)) for at in blocks)
 
 
 def _fit_names(

@@ -12,7 +12,7 @@ from gdcore.tables.encoding import kind_of
 
 # A spreadsheet runs a cell that starts with one of these signs. Where the list separator is a
 # semicolon it also starts a new cell after one, whatever the quotes say.
-_FORMULA = r'(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠])'
+_FORMULA = r'(^|[;\t\r\n])([ "]*[=+\-@＝＋－＠])'
 
 
 def to_csv_bytes(frame: pd.DataFrame) -> bytes:

@@ -55,17 +55,23 @@ def data_rows(grid: Grid) -> tuple[pa.Table, list[str], list[str]]:
     cells = grid.cells
     if not cells.num_rows:
         return cells, [], []
-    filled = sum(pc.binary_length(column).to_numpy() > 0 for column in cells.columns)
-    keep = np.asarray(filled) > 0
+    filled = np.zeros(cells.num_rows, np.int16)
+    for column in cells.columns:
+        filled += pc.binary_length(column).to_numpy() > 0
+    keep = filled > 0
     remarks = _repeated_headers(grid) | _comments(grid, keep, filled == 1)
     keep[list(remarks)] = False
     remarks |= _footnotes(grid, keep)
     keep[list(remarks)] = False
     totals = total_rows(cells, np.flatnonzero(keep), grid.layout.numeric)
     keep[list(totals)] = False
-    texts = [[_row(cells, at).text for at in sorted(rows)] for rows in (remarks, totals)]
+
+    def texts(rows: set[int]) -> list[str]:
+        return [_row(cells, at).text for at in sorted(rows)]
+
     last = int(keep.sum())
-    return cells.slice(0, last) if keep[:last].all() else cells.filter(keep), *texts
+    kept = cells.slice(0, last) if keep[:last].all() else cells.filter(keep)
+    return kept, texts(remarks), texts(totals)
 
 
 def _row(cells: pa.Table, at: int) -> Row:

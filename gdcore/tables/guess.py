@@ -143,7 +143,7 @@ def _block(values: pd.Series) -> Floats:
     if kind == "date":
         numbers = (as_dates(values) - np.datetime64(0, "D")) / np.timedelta64(1, "D")
     else:
-        numbers = as_numbers(values)
+        numbers = as_numbers(values, missing=(np.inf, -np.inf))
     return numbers[:, None] / (np.abs(np.nan_to_num(numbers)).max() or 1)
 
 

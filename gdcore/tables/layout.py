@@ -83,7 +83,7 @@ def find_layout(rows: list[Row], header: int | None) -> Layout:
         raise InputError("Line {line} is empty, so it cannot be the header.", line=header)
     if top is None:
         start = min(_first_data(rows, body), _first_full(rows, body) if header == 0 else len(rows))
-        above, names = start, []
+        above, names = start, list[str]()
     else:
         start = top + 1
         above, names = _names(rows, top, body) if top == found else (top, rows[top].cells)
@@ -111,7 +111,8 @@ def _first_data(rows: list[Row], body: _Body) -> int:
         if at in data or row.is_comment or body.tally(row)[0] or not body.tally(row)[1]:
             continue
         wider = row.filled > max(other.filled for other in before if not other.is_comment)
-        apart = row.line > before[-1].line + 1 and row.filled > 1 and at < len(rows) / 2
+        apart = not row.follows(before[-1]) and rows[at + 1].follows(row)
+        apart = apart and row.filled > 1 and at < len(rows) / 2
         under_years = at == data[0] + 1 and _labels(before[-1], body) == "years"
         if wider or under_years or (apart and all(row.cells != other.cells for other in before)):
             return next(later for later in data if later > at)
@@ -234,7 +235,7 @@ def _names(rows: list[Row], top: int, body: _Body) -> tuple[int, list[str]]:
 def _is_upper_header(row: Row, below: Row, body: _Body) -> bool:
     is_title = row.extent <= body.left + 1 or any(sign in row.text for sign in ":：")
     return (
-        row.line + 1 + sum(cell.count("\n") for cell in row.cells) == below.line
+        below.follows(row)
         and not (is_title or row.is_comment or below.is_comment)
         and len(row.cells) == len(below.cells)
         and (not body.is_data(row) or _labels(row, body) == "years")

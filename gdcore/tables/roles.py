@@ -81,7 +81,7 @@ def role_of(name: str, column: Floats, sample: Floats, unnamed: bool) -> Role:
         return "id"
     if _CODE.search(words):
         return "code"
-    if _PLACE_OR_TIME.search(words) or (distinct[0] >= 1800 and distinct[-1] <= 2100):
+    if _PLACE_OR_TIME.search(words) or (distinct[0] >= 1800 and distinct[-1] <= 2040):
         return "place or time"
     return "count" if len(distinct) <= min(10, len(values) / 2) else "measurement"
 

@@ -27,7 +27,6 @@ def read_bytes(source: Source) -> bytes:
     """All of a path, of bytes or of a file object, unless it is empty or past the limit."""
     if isinstance(source, str | os.PathLike):
         try:
-            _check_size(Path(source).stat().st_size)
             with Path(source).open("rb") as file:
                 return read_bytes(file)
         except OSError as error:
@@ -39,9 +38,11 @@ def read_bytes(source: Source) -> bytes:
     if isinstance(source, bytes | bytearray | memoryview):
         data = bytes(source)
     else:
+        size = limits.MAX_BYTES + 1
         if source.seekable():
+            _check_size(size := source.seek(0, os.SEEK_END))
             source.seek(0)
-        content = source.read(limits.MAX_BYTES + 1)
+        content = source.read(size)
         data = content.encode() if isinstance(content, str) else content
     _check_size(len(data))
     if not data:
@@ -93,12 +94,15 @@ def _detect(data: bytes) -> str:
 
 def _recode(data: bytes, encoding: str) -> bytes:
     # In blocks, because Python may hold a whole text at four bytes to a character.
-    blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
     parts = []
     try:
-        "".encode(encoding)  # refuses the codecs that are not for text
-        for part in codecs.iterdecode(blocks, encoding):
-            parts.append(part.encode())
+        keeps_ascii = "a".encode(encoding) == b"a"
+        decoder = codecs.getincrementaldecoder(encoding)()
+        for at in range(0, len(data), _BLOCK):
+            block = data[at : at + _BLOCK]
+            if not (keeps_ascii and block.isascii() and decoder.getstate() == (b"", 0)):
+                block = decoder.decode(block, at + _BLOCK >= len(data)).encode()
+            parts.append(block)
         return b"".join(parts)
     except LookupError as error:
         raise InputError("“{name}” is no known encoding.", name=encoding) from error

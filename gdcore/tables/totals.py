@@ -21,7 +21,7 @@ def total_rows(cells: pa.Table, rows: NDArray[np.intp], numeric: list[int]) -> s
     if not numeric or len(rows) < 3:
         return found
     ends = {*rows[:1].tolist(), *rows[-3:].tolist()}
-    perhaps = set()
+    perhaps: set[int] = set()
     for at in ends:
         row = [column[at].as_py() for column in cells.columns]
         column, label = next((column, cell) for column, cell in enumerate(row) if cell)

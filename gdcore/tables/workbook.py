@@ -118,7 +118,7 @@ def _first_table(book: CalamineWorkbook, names: list[str]) -> tuple[str, list[Ro
     """The first sheet with rows of several numbers, so not a cover. Failing that, the longest."""
     longest: tuple[str, list[Row]] = "", []
     for name in names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         if sheet.end is None:
             continue
         check_shape(sheet.end[0] + 1, sheet.end[1] + 1, limits.MAX_SHEET_CELLS)

@@ -1,0 +1,132 @@
+"""Cells to numbers, dates or text."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gdcore import read_table
+
+NAN = np.nan
+
+
+def read(cells, name="v", separator="\t", **options):
+    lines = [f"k{separator}{name}", *(f'a{separator}"{cell}"' for cell in cells)]
+    return read_table("\n".join(lines).encode(), **options)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "12", "1,000,000"], [1234.5, 12, 1e6]),
+        (["1.234,5", "1.200", "0,5"], [1234.5, 1200, 0.5]),
+        (["1 234,5", "12\u00a0000", "3"], [1234.5, 12000, 3]),
+        (["1'234.5", "1,23,456"], [1234.5, 123456]),
+        (["0,123", "1,234"], [0.123, 1.234]),
+        (["1,5", "2.5", "3,25"], [1.5, 2.5, 3.25]),
+        (["$4,000.00", "-$5", "$-6", "($7.50)", "8"], [4000, -5, -6, -7.5, 8]),
+        (["66.4%", "0", "5 %"], [66.4, 0, 5]),
+        (["14㎡", "9.5㎡"], [14, 9.5]),
+        (["14 m2", "22 m2"], [14, 22]),
+        (["−1.5", "+2", "3-", "１２", "'7", "1e-3", ".5"], [-1.5, 2, -3, 12, 7, 0.001, 0.5]),
+        (["1", "NA", "?", "n/a", "-", "#DIV/0!", "", "2"], [1, *[NAN] * 6, 2]),
+        (["1", "inf", "-Infinity", "?"], [1, np.inf, -np.inf, NAN]),
+        (["1", "2", "absent", "4"], [1, 2, NAN, 4]),
+        (["01", "02", "12"], [1, 2, 12]),
+        (["20240131", "20240201"], [20240131, 20240201]),
+    ],
+)
+def test_numbers(cells, values):
+    np.testing.assert_array_equal(read(cells).frame.v, values)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1200元"] * 500 + ["1.2万元"],
+        ["$5", "€6", "$7"],
+        ["5%", "0.05", "7%"],
+        ["9000", "1.2万", "8000"],
+        ["0", "1", "2", "3+"],
+        ["00123", "10001", "02134"],
+        ["110101199003074477", "110101199003074478"],
+        ["TRUE", "FALSE", "TRUE"],
+        ["None", "Stone", "Brick"],
+        ["10:30", "11:45"],
+        ["18.00.00", "19.00.00"],
+        ["1-5", "6-10"],
+        ["2室1厅", "3室2厅"],
+        ["192.168.1.1", "10.0.0.1"],
+    ],
+    ids=lambda cells: cells[-1],
+)
+def test_what_stays_text(cells):
+    assert read(cells, header=1).frame.v.tolist() == cells
+
+
+def test_notes_count_and_show_what_changed():
+    assert [str(note) for note in read(["1kg", "2kg", "lost", "4kg"]).notes] == [
+        "Stray words taken as missing (lost): 1, in v (1).",
+        "Units taken off the numbers: v (kg).",
+    ]
+    assert "mixes units (元, 万元)" in str(read(["1元", "2元", "3万元"]).notes[0])
+
+
+@pytest.mark.parametrize(
+    ("cell", "separator", "taken", "other"),
+    [("1,234", ",", 1234, 1.234), ("1,234", ";", 1.234, 1234), ("1.234", ";", 1.234, 1234)],
+)
+def test_a_number_with_two_readings(cell, separator, taken, other):
+    table = read([cell] * 3, separator=separator)
+    (doubt,) = table.doubts
+    assert (table.frame.v[0], str(doubt.taken), str(doubt.other)) == (taken, str(taken), str(other))
+    again = read([cell] * 3, separator=separator, **doubt.options)
+    assert (again.frame.v[0], again.doubts) == (other, ())
+
+
+def test_other_columns_settle_the_decimal_mark():
+    table = read_table(b"a;b\n1.234;2,5\n5.678;3,5\n")
+    assert (table.frame.a.tolist(), table.doubts) == ([1234, 5678], ())
+    assert not read_table(b"a,b\n1.234,2\n5.678,3\n").doubts
+
+
+def test_one_cell_far_down_settles_the_decimal_mark():
+    table = read(["1,234"] * 997 + ["1,5"] + ["1,234"] * 30)
+    assert (table.frame.v[0], table.doubts) == (1.234, ())
+
+
+@pytest.mark.parametrize(
+    ("cell", "moment"),
+    [
+        *((cell, "2024-01-31") for cell in (
+            "2024-01-31", "2024/1/31", "2024.1.31", "2024年1月31日", "31/01/2024", "1/31/24",
+            "31.1.2024", "31-Jan-24", "31 January 2024", "Jan 31, 2024", "31JAN2024", "20240131",
+            "Wednesday, January 31st, 2024", "45322",
+        )),
+        *((cell, "2024-04-01") for cell in (
+            "2024-04", "2024年4月", "2024M04", "Apr 2024", "Apr-24", "04/2024", "2024Q2", "Q2 2024",
+        )),
+        ("2024-01-31 13:05:09.5", "2024-01-31 13:05:09.5"),
+        ("1/31/2024 12:05 AM", "2024-01-31 00:05"),
+        ("2024-01-31T13:05:00-03:30", "2024-01-31 16:35"),
+        ("31/12/69", "1969-12-31"),
+    ],
+)  # fmt: skip
+def test_dates(cell, moment):
+    table = read([cell, cell], name="date")
+    assert (table.frame.date[0], table.doubts) == (pd.Timestamp(moment), ())
+
+
+def test_an_impossible_date_is_missing_and_shown():
+    table = read(["2023-02-27", "2023-02-28", "2023-02-29"])
+    assert table.frame.v.isna().tolist() == [False, False, True]
+    assert "2023-02-29" in str(table.notes[0])
+
+
+def test_day_or_month_first():
+    cells = [f"01/{month:02}/{year}" for year in (2020, 2021) for month in range(1, 13)]
+    table = read(cells)
+    (doubt,) = table.doubts
+    assert table.frame.v[1] == pd.Timestamp("2020-02-01")
+    assert read(cells, **doubt.options).frame.v[1] == pd.Timestamp("2020-01-02")
+    settled = read_table(b"a,b\n1/2/2020,13/2/2020\n3/2/2020,14/2/2020\n")
+    assert (settled.frame.a[0], settled.doubts) == (pd.Timestamp("2020-02-01"), ())

@@ -1,0 +1,131 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
+
+from gdcore import InputError, read_table
+from gdcore.tables import Condition, Selection, limits, prepare
+
+
+@pytest.fixture
+def frame():
+    return pd.DataFrame(
+        {
+            "x": [1, 2, np.nan, 4, -200, 6],
+            "kind": ["b", "a", "c", "c", "a", "b"],
+            "day": pd.date_range("2020-02-27", periods=6),
+            "unused": np.nan,
+            "y": [1.0, 4, 9, 16, 25, 36],
+        }
+    )
+
+
+def test_encoding_equals_pandas_and_leaves_the_frame_alone(frame):
+    before = frame.copy()
+    data = prepare(frame, Selection("y", ("x", "kind", "day"), missing=(-200,)))
+    kept = frame.iloc[[0, 1, 3, 5]]
+    expected = np.c_[kept.x, pd.get_dummies(kept.kind, drop_first=True), [0, 1, 3, 5]]
+    np.testing.assert_array_equal(data.X, expected)
+    assert data.X.flags.c_contiguous and data.X.dtype == np.float64
+    assert data.names == ("x", "kind = b", "kind = c", "day")
+    assert (data.y.tolist(), data.X_test) == ([1, 4, 16, 36], None)
+    assert list(map(str, data.dropped)) == ["Rows dropped for missing values: 2, in x (2)."]
+    typical = [column.typical for column in data.encoding.columns]
+    assert typical == [3, "b", pd.Timestamp("2020-03-01")]
+    pd.testing.assert_frame_equal(frame, before)
+
+
+@pytest.mark.parametrize(
+    ("condition", "y"),
+    [
+        (Condition("y", "<", 9), [1, 4]),
+        (Condition("x", "!=", 1), [4, 16, 25, 36]),
+        (Condition("x", ">=", "4"), [16, 36]),
+        (Condition("kind", "==", "c"), [9, 16]),
+        (Condition("day", ">", "2020-03-01"), [25, 36]),
+    ],
+)
+def test_conditions(frame, condition, y):
+    data = prepare(frame, Selection("y", ("day",), condition))
+    assert data.y.tolist() == y
+    assert str(data.dropped[0]).endswith(f"{condition}: {6 - len(y)}.")
+
+
+def test_boston_gives_the_reference_split(shared_data):
+    frame = read_table(shared_data / "boston.csv").frame
+    features = tuple(frame.columns.drop("MEDV"))
+    data = prepare(frame, Selection("MEDV", features, Condition("MEDV", "<", 50), (), 0.2, 666))
+    score = LinearRegression().fit(data.X, data.y).score(data.X_test, data.y_test)
+    assert score == pytest.approx(0.8129794056212729, rel=1e-9)
+
+
+def test_the_split_equals_scikit_learns(frame):
+    data = prepare(frame, Selection("y", ("day",), test_size=0.3, seed=7))
+    expected = train_test_split(np.arange(6)[:, None], frame.y, test_size=0.3, random_state=7)
+    for ours, theirs in zip((data.X, data.X_test, data.y, data.y_test), expected, strict=True):
+        np.testing.assert_array_equal(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("selection", "cause"),
+    [
+        (Selection("kind", ("x",)), "“kind” holds values such as b, a, c"),
+        (Selection("y", ("nope",)), "no column “nope”"),
+        (Selection("y", ()), "at least one feature"),
+        (Selection("y", ("y",)), "both"),
+        (Selection("y", ("unused",)), "0 of 6 .* unused"),
+        (Selection("y", ("far",)), "“far” has infinite"),
+        (Selection("y", ("kind",), Condition("kind", "==", "a")), "same text in kind"),
+        (Selection("y", ("x",), Condition("x", "<", "abc")), "holds numbers"),
+        (Selection("y", ("x",), Condition("day", "<", "soon")), "holds dates"),
+        (Selection("y", ("x",), Condition("kind", "<", "b")), "holds text"),
+        (Selection("y", ("x",), test_size=0.9), "fewer than 2"),
+        (Selection("y", ("x",), test_size=0.2, seed=-1), "seed"),
+    ],
+)
+def test_refusals(frame, selection, cause):
+    with pytest.raises(InputError, match=cause):
+        prepare(frame.assign(far=[np.inf, 1, 2, 3, 4, 5]), selection)
+
+
+def test_caps_on_levels_and_on_cells():
+    frame = pd.DataFrame({"y": np.arange(limits.MAX_DESIGN_CELLS // 400)})
+    with pytest.raises(InputError, match="“name” has 51 different values"):
+        prepare(frame.assign(name=(frame.y % 51).astype(str)), Selection("y", ("name",)))
+    wide = frame.assign(**dict.fromkeys("abcdefghi", (frame.y % 50).astype(str)))
+    with pytest.raises(InputError, match="441 encoded columns"):
+        prepare(wide, Selection("y", tuple("abcdefghi")))
+
+
+def test_a_code_for_missing_is_pointed_out_until_it_is_marked():
+    frame = pd.DataFrame({"x": [*range(20), -999, -999, -999], "y": range(23)})
+    assert "-999" in str(prepare(frame, Selection("y", ("x",))).notes[0])
+    assert not prepare(frame, Selection("y", ("x",), missing=(-999,))).notes
+
+
+def test_a_second_table_is_matched_by_name(frame):
+    encoding = prepare(frame, Selection("y", ("x", "kind", "day"), missing=(-200,))).encoding
+    second = pd.DataFrame(
+        {
+            "Day": ["2020-02-26", "2020-03-01", "2020-03-01", "2020-03-01"],
+            "kind": ["c", "new", "a", "a"],
+            "x": ["5", "1", None, "much"],
+        }
+    )
+    encoded = encoding.apply(second)
+    np.testing.assert_array_equal(encoded.X, [[5, 0, 1, -1], *[[np.nan] * 4] * 3])
+    assert list(map(str, encoded.notes)) == [
+        "Rows with no value for “x”: 1.",
+        "Rows whose “x” cannot be used (much): 1.",
+        "Rows whose “kind” the fit has never seen (new): 1.",
+    ]
+    assert encoding.apply(second[:0]).X.shape == (0, 4)
+    with pytest.raises(InputError, match="uses: x"):
+        encoding.apply(second.drop(columns="x"))
+
+
+def test_levels_that_are_numbers_in_the_second_table():
+    frame = pd.DataFrame({"rooms": ["1", "2", "3+"], "y": [1, 2, 3]})
+    encoding = prepare(frame, Selection("y", ("rooms",))).encoding
+    assert encoding.apply(pd.DataFrame({"rooms": [2.0, 1.0]})).X.tolist() == [[1, 0], [0, 0]]

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from gdcore import InputError
+from gdcore.tables import EXAMPLES, Selection, guess_columns, prepare, simulated
+
+
+def design(key):
+    example = EXAMPLES[key]
+    data = prepare(example.load(), Selection(example.target, example.features))
+    return np.c_[np.ones(len(data.y)), data.X], data.y
+
+
+def sgd_in_order(A, y):
+    theta = np.zeros(2)
+    for step, (row, value) in enumerate(zip(A, y, strict=True)):
+        theta -= 5 / (step + 50) * 2 * row * (row @ theta - value)
+    return theta
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_each_loads_once_and_has_the_target_one_would_guess(key):
+    example = EXAMPLES[key]
+    assert example.load() is example.load()
+    assert set(example.load()) == {example.target, *example.features}
+    assert guess_columns(example.load()).target == example.target
+
+
+@pytest.mark.parametrize(
+    ("key", "steps", "expected"),
+    [
+        ("short_line", 1751, [4.02145786, 3.00706277]),
+        ("long_line", 459, [3.00545329, 4.00684163]),
+        ("ten_features", 10_000, [1.1251597, 2.05312521]),
+    ],
+)
+def test_plain_descent_gives_the_tutorials_figures(key, steps, expected):
+    A, y = design(key)
+    curvature, pull = 2 * A.T @ A / len(y), 2 * A.T @ y / len(y)
+    theta = np.zeros(A.shape[1])
+    for _ in range(steps):
+        theta -= 0.01 * (curvature @ theta - pull)
+    assert theta[:2] == pytest.approx(expected, rel=1e-7)
+
+
+def test_sorted_rows_lead_sgd_astray():
+    A, y = design("sorted_line")
+    exact, order = np.linalg.lstsq(A, y)[0], np.random.default_rng(0).permutation(len(y))
+    assert abs(sgd_in_order(A, y) - exact).max() > 2
+    assert abs(sgd_in_order(A[order], y[order]) - exact).max() < 0.5
+
+
+def test_raw_houses_are_hopeless_for_descent():
+    A, _ = design("houses")
+    assert np.linalg.cond(A.T @ A) > 1e7
+
+
+def test_simulated_has_exactly_what_was_asked():
+    frame = simulated(1000, 5, -0.9, seed=3)
+    assert frame[["x1", "x2"]].std(ddof=0).tolist() == pytest.approx([1, 1000])
+    assert frame[["x1", "x2"]].mean().tolist() == pytest.approx([5, 5000])
+    assert frame.x1.corr(frame.x2) == pytest.approx(-0.9)
+    with pytest.raises(InputError, match="correlation"):
+        simulated(1, 0, 1.5)
