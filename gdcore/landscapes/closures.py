@@ -23,11 +23,9 @@ _POWERS: dict[float, Callable[[Any], Any]] = {
 def as_closure(tree: ast.expr, variables: Sequence[str]) -> Closure:
     """The function that a tree describes. Call it with NumPy's warnings off."""
     with np.errstate(all="ignore"):
-        return _callable(_build(tree, variables))
-
-
-def _callable(part: Any) -> Closure:
-    return part if callable(part) else lambda values: part
+        part = _build(tree, variables)
+    # A constant, too, answers in the shape in which it was asked.
+    return part if callable(part) else lambda values: part + 0.0 * values[0]
 
 
 def _build(node: ast.expr, variables: Sequence[str]) -> Any:

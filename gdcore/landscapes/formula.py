@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.landscapes.closures import Closure, as_closure, as_source
+from gdcore.landscapes.curvature import hessian
 from gdcore.landscapes.notation import Parser
 from gdcore.landscapes.tokens import name_latex, split_name
 
@@ -28,7 +29,7 @@ class Formula:
 
     def __init__(self, text: str, tree: ast.expr, variables: tuple[str, ...]) -> None:
         self.text, self.tree, self.variables = text, tree, variables
-        self._value = as_closure(tree, variables)
+        self.closure = as_closure(tree, variables)
 
     def __repr__(self) -> str:
         return f"Formula({self.text!r}, variables={self.variables})"
@@ -38,7 +39,7 @@ class Formula:
         columns = self._columns(points)
         values = np.empty(columns.shape[1:])
         with np.errstate(all="ignore"):
-            values[...] = self._value(columns)
+            values[...] = self.closure(columns)
         return values[()]
 
     def gradient(self, points: ArrayLike) -> Floats:
@@ -49,8 +50,14 @@ class Formula:
             for index, partial in enumerate(self.partials):
                 slopes[..., index] = partial(columns)
             # 1/x is a number at -1, but it is not the slope of ln x there.
-            slopes[np.isnan(self._value(columns))] = np.nan
+            slopes[np.isnan(self.closure(columns))] = np.nan
         return slopes
+
+    def hessian(self, point: ArrayLike) -> Floats:
+        """The second derivatives at one point, by differences of ∇J. NaN at a kink."""
+        at = self._columns(point)
+        with np.errstate(all="ignore"):
+            return hessian(self.gradient, at, np.eye(len(at)))
 
     @cached_property
     def partials(self) -> tuple[Closure, ...]:

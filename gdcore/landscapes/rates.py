@@ -1,0 +1,101 @@
+"""Experiments on the learning rate: how the steps depend on it, and which one is best."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.arrays import Floats, Ints
+from gdcore.descent.optimizers import Optimizer, as_optimizer
+from gdcore.descent.run import Status
+from gdcore.landscapes.advice import round_down
+from gdcore.landscapes.formula import Formula
+from gdcore.landscapes.opening import choose_window, gentle_rate, stable_rate
+from gdcore.landscapes.runs import descend, descend_many
+from gdcore.landscapes.settings import as_numbers
+
+_ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class RateSweep:
+    rates: Floats
+    steps: Ints
+    statuses: tuple[Status, ...]
+    stable_rate: float | None
+
+
+def steps_against_rate(
+    formula: str | Formula,
+    start: ArrayLike,
+    count: int = 40,
+    max_steps: int = 2000,
+    **keywords: Any,
+) -> RateSweep:
+    """Descend at rates from far below the stable limit to past it, with `descend`'s keywords.
+
+    >>> sweep = steps_against_rate("(x - 2)^2", 0)
+    >>> sweep.stable_rate, float(sweep.rates[sweep.steps.argmin()]), str(sweep.statuses[-1])
+    (1.0, 0.5, 'diverged')
+    """
+    maximize = keywords.get("maximize", False)
+    stable = stable_rate(formula, start, keywords.get("optimizer", "gd"), maximize)
+    # Most of the story is near the limit, where a logarithmic grid has few points.
+    shares = np.union1d(
+        np.geomspace(2e-3, 2, max(count - 7, 2)), [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97]
+    )
+    rates = shares * (stable or 10 * gentle_rate(formula, start, maximize))
+    point = as_numbers("start", start, axes=1)
+    runs = descend_many(formula, [point], learning_rate=rates, max_steps=max_steps, **keywords)
+    return RateSweep(rates, runs.steps, runs.statuses, stable)
+
+
+def three_rates(
+    formula: str | Formula, start: ArrayLike, maximize: bool = False
+) -> tuple[float, float, float]:
+    """Too small, right, and too large, for plain descent.
+
+    >>> three_rates("(x - 2)^2 + 5", 0)
+    (0.005, 0.1, 1.1)
+    """
+    right = gentle_rate(formula, start, maximize)
+    large = 1.1 * (stable_rate(formula, start, maximize=maximize) or 20 * right)
+    return round_down(right / 20), right, float(f"{large:.2g}")
+
+
+def tune_rate(
+    formula: str | Formula,
+    start: ArrayLike,
+    optimizer: str | Optimizer = "gd",
+    max_steps: int = 1000,
+    **keywords: Any,
+) -> float:
+    """The round rate that converges in the fewest steps; if none does, the one that ends lowest.
+
+    >>> tune_rate("2x^2 + y^2", [-2, -3])
+    0.3
+    """
+    maximize = keywords.get("maximize", False)
+    if as_optimizer(optimizer).stable_rate(1.0) is None:
+        # An adaptive rule's rate is a distance, whatever the slope.
+        low, high = choose_window(formula, start, maximize)[0]
+        middle = (high - low) / 100
+    else:
+        middle = gentle_rate(formula, start, maximize) / 3
+    decade = round(np.log10(middle))
+    powers = range(decade - 3, decade + 3)
+    rates = np.array([float(f"{digits}e{power}") for power in powers for digits in _ROUND_NUMBERS])
+    keywords |= {"optimizer": optimizer, "max_steps": max_steps}
+    point = as_numbers("start", start, axes=1)
+    runs = descend_many(formula, [point], learning_rate=rates, verdicts=False, **keywords)
+    heights = np.where(runs.failed, np.inf, -runs.losses if maximize else runs.losses)
+    stopped = [run for run in np.lexsort([heights, runs.steps]) if not runs.failed[run]]
+    for run in stopped:
+        if runs.steps[run] == max_steps:
+            break
+        # The rule also fires on a run that stalled or was thrown onto a plateau.
+        again = descend(formula, point, learning_rate=rates[run], try_fix=False, **keywords)
+        if again.status is Status.CONVERGED:
+            return float(rates[run])
+    return float(rates[heights.argmin()])
