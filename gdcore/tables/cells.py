@@ -41,7 +41,7 @@ def is_value(cell: str) -> bool:
     return kind_of_cell(cell) not in (None, "text")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     """The cells of one line, without the spaces around them. Lines count from 1."""
 

@@ -36,13 +36,17 @@ _NAMED_AS_DATE = re.compile(
 
 @dataclass(eq=False)
 class _Column:
-    """A column on its way from `cells` to `values`."""
+    """A column on its way from `cells` to `values`.
+
+    `plain` holds its numbers where all cells are bare digits with the decimal mark `plain_mark`.
+    """
 
     name: str
     cells: pa.ChunkedArray
     sample: list[str] = field(default_factory=list)
     numbers: list[Number] = field(default_factory=list)
     plain: NDArray[np.float64] | None = None
+    plain_mark: str = "."
     values: NDArray | pd.Series | None = None
     dates: Dates | None = None
     unit: str = ""
@@ -92,7 +96,9 @@ def type_columns(
 
 def _look(column: _Column) -> None:
     """Blank the missing values, and sample the rest from end to end."""
-    column.plain = plain_numbers(column.cells)
+    for mark in ".,":
+        if column.plain is None:
+            column.plain, column.plain_mark = plain_numbers(column.cells, mark), mark
     if column.plain is not None:
         known = _spread(len(column.cells), _PLAIN_SAMPLE_CELLS)
     else:
@@ -150,7 +156,7 @@ def _are_codes(sample: list[str]) -> bool:
 
 
 def _convert_numbers(column: _Column, decimal: str) -> None:
-    if column.plain is not None and decimal == ".":
+    if column.plain is not None and decimal == column.plain_mark:
         values = column.plain
     else:
         spellings = Counter((number.currency, number.unit) for number in column.numbers)

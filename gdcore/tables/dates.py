@@ -70,6 +70,8 @@ def read_dates(cells: pa.ChunkedArray, day_first: bool | None = None) -> Dates:
     >>> print(read_dates(pa.chunked_array([["13/1/2024", "2024年2月1日"]])).values.astype("M8[D]"))
     ['2024-01-13' '2024-02-01']
     """
+    if (moments := _iso_dates(cells)) is not None:
+        return Dates(moments)
     encoded = cells.combine_chunks().dictionary_encode()
     distinct = encoded.dictionary
     # The extra place at the end stays NaT, for the empty cells.
@@ -97,6 +99,15 @@ def read_dates(cells: pa.ChunkedArray, day_first: bool | None = None) -> Dates:
     day_first = bool(uneven < 0 if abs(uneven) > 0.5 else dotted)
     taken, other = (by_day, by_month) if day_first else (by_month, by_day)
     return Dates(taken[codes], day_first, other[codes])
+
+
+def _iso_dates(cells: pa.ChunkedArray) -> Moments | None:
+    """What programs write, 2024-01-31 13:05:09, is quick to read if every cell has that form."""
+    try:
+        cells[:100].cast(pa.timestamp("us"))  # a failing cast is slow, so a few cells go ahead
+        return cells.cast(pa.timestamp("us")).to_numpy()
+    except pa.ArrowInvalid:
+        return None
 
 
 def serial_dates(numbers: NDArray[np.float64]) -> Moments | None:

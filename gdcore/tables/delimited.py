@@ -22,6 +22,8 @@ _BLOCK_BYTES = 4 * limits.MAX_LINE_BYTES
 def read_text(data: bytes, encoding: str | None, separator: str | None, header: int | None) -> Grid:
     text, encoding = to_utf8(data, encoding)
     text, declared = separators.declared_separator(text)
+    line_count = _count_lines(text)
+    check_shape(line_count - separators.SAMPLE_LINES, 0)
     sample = separators.SAMPLE_LINES + (header or 0)
     doubts: list[Doubt] = []
     if separator is None and (separator := declared) is None:
@@ -38,7 +40,7 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     below = [row for row in rows if row.line >= layout.first and not row.is_comment]
     names, width, notes = _fit_names(layout, below, separator, quoted=b'"' in b"".join(lines))
     start = sum(map(len, lines[: layout.first - 1]))
-    check_shape(_count_lines(text, start, lines[layout.first - 1][-1]), width)
+    check_shape(line_count - (layout.first - 1), width)
     extent = max([Row(0, names).extent, *(row.extent for row in below if len(row.cells) == width)])
     # With threads Arrow cannot tell where a ragged row was, so a file that has some is read again.
     for threads in (
@@ -70,10 +72,11 @@ def read_text(data: bytes, encoding: str | None, separator: str | None, header: 
     return Grid(cells, names, layout, reading, skipped, notes, doubts)
 
 
-def _count_lines(text: bytes, start: int, last_byte: int) -> int:
-    end = last_byte if last_byte == ord("\r") else ord("\n")
+def _count_lines(text: bytes) -> int:
+    head = text[: 2**16]
+    end = ord("\r") if head.count(b"\r") > 2 * head.count(b"\n") + 1 else ord("\n")
     characters = np.frombuffer(text, np.uint8)
-    blocks = range(start, len(text), _BLOCK_BYTES)
+    blocks = range(0, len(text), _BLOCK_BYTES)
     return sum(int(np.count_nonzero(characters[at : at + _BLOCK_BYTES] == end)) for at in blocks)
 
 
@@ -165,16 +168,19 @@ def _sort_ragged(
     """Rows that only lack cells at the end, remarks, and rows whose cells cannot be placed."""
     fitting, remarks, misfits = [], [], []
     spaces = separator in (" ", "  ")
-    for place, text in ragged.items():
-        for parsed in separators.split([text.encode()], delimiter):
-            row = Row(place, parsed.cells)
-            wordy = bool(layout.numeric) and not any(map(is_value, row.cells))
-            if wordy or row.is_comment or FOOTNOTE.match(row.text):
-                remarks.append(row.text)
-            elif row.extent > extent or spaces:  # a run of spaces hides which cell is missing
-                misfits.append(row)
-            else:
-                fitting.append(row)
+    for place, cells in zip(ragged, separators.cells_of(ragged.values(), delimiter), strict=True):
+        row = Row(place, cells)
+        if not any(cells):
+            continue
+        wordy = bool(layout.numeric) and not any(map(is_value, cells))
+        if wordy or row.is_comment or FOOTNOTE.match(cells[0]):
+            remarks.append(row.text)
+        elif any(cells[extent:]) or spaces:  # a run of spaces hides which cell is missing
+            misfits.append(row)
+            if len(misfits) > _MOST_MISFITS * limits.MAX_ROWS:
+                break
+        else:
+            fitting.append(row)
     return fitting, remarks, misfits
 
 

@@ -135,13 +135,21 @@ def read_numbers(
     return Numbers(values, units)
 
 
-def plain_numbers(cells: pa.ChunkedArray) -> NDArray[np.float64] | None:
+def plain_numbers(cells: pa.ChunkedArray, decimal: str) -> NDArray[np.float64] | None:
     """The column as floats if every cell is written as a program would write it."""
-    numbers = _cast(cells)
-    return None if numbers is None else numbers.to_numpy()
+    parts = []
+    for chunk in cells.chunks:
+        if (part := _cast(chunk, decimal)) is None:
+            return None
+        parts.append(part)
+    return pa.chunked_array(parts, pa.float64()).to_numpy()
 
 
-def _cast(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray | None:
+def _cast(cells: pa.Array, decimal: str) -> pa.Array | None:
+    if decimal == ",":
+        if _contains(cells, "."):
+            return None
+        cells = _comma_to_point(cells)
     try:
         if len(cells) > 1_000:
             cells[:100].cast(pa.float64())  # a failing cast is slow, so a few cells go ahead
@@ -152,10 +160,8 @@ def _cast(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray | Non
 
 def _read_usual(cells: pa.Array, decimal: str, currency: str, unit: str) -> pa.Array:
     """The cells in the column's usual spelling as floats, and null for the others."""
-    if not currency + unit and (decimal == "." or not _contains(cells, ".")):
-        numbers = _cast(cells if decimal == "." else _comma_to_point(cells))
-        if numbers is not None:
-            return numbers
+    if not currency + unit and (numbers := _cast(cells, decimal)) is not None:
+        return numbers
     if _contains(cells, "−"):
         cells = pc.replace_substring(cells, "−", "-")
     before = f"(?:-?{_literal(currency)} ?|{_literal(currency)}-)" if currency else "[-+]?"

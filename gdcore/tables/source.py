@@ -1,6 +1,7 @@
 """A file's bytes, what kind of file they are, and their text as UTF-8."""
 
 import codecs
+import io
 import os
 import re
 from pathlib import Path
@@ -94,7 +95,7 @@ def _detect(data: bytes) -> str:
 
 def _recode(data: bytes, encoding: str) -> bytes:
     # In blocks, because Python may hold a whole text at four bytes to a character.
-    parts = []
+    text = io.BytesIO()
     try:
         keeps_ascii = "a".encode(encoding) == b"a"
         decoder = codecs.getincrementaldecoder(encoding)()
@@ -102,8 +103,8 @@ def _recode(data: bytes, encoding: str) -> bytes:
             block = data[at : at + _BLOCK]
             if not (keeps_ascii and block.isascii() and decoder.getstate() == (b"", 0)):
                 block = decoder.decode(block, at + _BLOCK >= len(data)).encode()
-            parts.append(block)
-        return b"".join(parts)
+            text.write(block)
+        return text.getvalue()
     except LookupError as error:
         raise InputError("“{name}” is no known encoding.", name=encoding) from error
     except UnicodeError as error:
@@ -111,7 +112,7 @@ def _recode(data: bytes, encoding: str) -> bytes:
         raise InputError(
             "Line {line:,} is not valid {encoding} text. Choose another encoding, or save the "
             "file as UTF-8.",
-            line=sum(part.count(b"\n") for part in (*parts, before)) + 1,
+            line=text.getvalue().count(b"\n") + before.count(b"\n") + 1,
             encoding=ENCODINGS.get(encoding, encoding),
         ) from error
 
