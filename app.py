@@ -1,0 +1,14 @@
+"""Gradient Descent Lab. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from gdcore.ui.player.assets import ROUTES
+from gdcore.ui.shell import run_app
+
+
+def main() -> None:
+    # Streamlit looks for pages/ beside the file that defines this function.
+    run_app()
+
+
+app = st.App(main, routes=ROUTES)

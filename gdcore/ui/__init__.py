@@ -1,0 +1,1 @@
+"""Controls, figures, the player, wording, exports and translations."""

@@ -1,0 +1,32 @@
+"""Each method's colour, the same on every page.
+
+They come from Okabe and Ito's palette, which colour-blind viewers can tell apart, and are kept at
+a middle lightness so that they show on both themes.
+"""
+
+from itertools import cycle
+
+from gdcore.descent import OPTIMIZERS
+
+BLUE = "#1f83d0"
+ORANGE = "#e69f00"
+GREEN = "#009e73"
+VERMILION = "#d55e00"
+PINK = "#cc79a7"
+SKY = "#56b4e9"
+GREY = "#8a94a6"
+INK = "ink"  # the theme's text colour
+
+PALETTE = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY)
+
+OPTIMIZER = dict(zip(OPTIMIZERS, cycle(PALETTE), strict=False))
+SOLVER = {"batch": BLUE, "sgd": VERMILION, "minibatch": GREEN, "exact": INK}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    """
+    >>> translucent("#009e73", 0.5)
+    'rgba(0,158,115,0.5)'
+    """
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

@@ -1,0 +1,156 @@
+"""The data with its moving fit, and the path over the loss contours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.regression import Surface
+from gdcore.ui import colours
+from gdcore.ui.data.loaded import Loaded
+from gdcore.ui.figures.figure import Figure, Span, axis, deep, dots, flat, line, span
+from gdcore.ui.figures.quadratic import ellipses
+from gdcore.ui.language import _, language
+from gdcore.ui.player import Mark, Panel, Shape, Track, Trail, Weighted, kept_rows
+from gdcore.ui.state import remember
+from gdcore.ui.text import subscript
+
+_MANY_PARAMETERS = 24  # past this, predictions are smaller to send than their two factors
+
+
+def parameter_names(surface: Surface, names: Sequence[str]) -> list[str]:
+    """Such as "θ₁ · TV, scaled": what each coordinate of the descent multiplies."""
+    pattern = _("{name}, scaled") if is_scaled(surface) else "{name}"
+    first = [f"θ₀ · {_('intercept')}"] if surface.fit_intercept else []
+    return first + [
+        f"{subscript('θ', j + 1)} · {pattern.format(name=name[:24])}"
+        for j, name in enumerate(names)
+    ]
+
+
+def is_scaled(surface: Surface) -> bool:
+    return bool((surface.scale != 1).any())
+
+
+def chosen_pair(surface: Surface, wanted: Sequence[int] = ()) -> tuple[int, int]:
+    """The two parameters to draw: those wanted if they exist, else two slopes if there are two."""
+    size = len(surface.optimum)
+    if len(set(wanted)) == 2 and max(wanted) < size:
+        return wanted[0], wanted[1]
+    return (1, 2) if size > 2 and surface.fit_intercept else (0, min(1, size - 1))
+
+
+def _target_span(y: Floats) -> Span:
+    """With room for 0, where every descent starts, unless that would squash the data."""
+    return span(y, [0]) if np.abs(y).min() < 2 * np.ptp(y) else span(y)
+
+
+def _data_figure(loaded: Loaded) -> Figure:
+    data, rows = loaded.dataset, loaded.drawn_rows
+    X, y = data.X[rows], data.y[rows]
+    target = axis(data.target, _target_span(y))
+    features = [axis(name, span(X[:, j])) for j, name in enumerate(data.names[:2])]
+    points = dots(X[:, 0], y, colours.GREY, size=5 if len(y) > 20 else 9, opacity=0.8)
+    if X.shape[1] == 1:
+        return Figure([points], flat(features[0], target))
+    if X.shape[1] == 2:
+        points["marker"]["size"] = 2.5 if len(y) > 20 else 5
+        points |= {"type": "scatter3d", "y": X[:, 1], "z": y}
+        return Figure([points], deep(features[0], features[1], target))
+    actual = axis(_("actual {name}", name=data.target), span(y))
+    predicted = axis(_("predicted"), _target_span(y))
+    diagonal = line(span(y), span(y), colours.INK, 1, "dash", hoverinfo="skip")
+    return Figure([diagonal], flat(actual, predicted))
+
+
+def _moving_fit(loaded: Loaded, surface: Surface, track: Track) -> list[Shape]:
+    X, y = loaded.dataset.X[loaded.drawn_rows], loaded.dataset.y[loaded.drawn_rows]
+    at, colour = track.at, track.colour
+
+    def predictions(rows: Floats) -> Weighted:
+        return Weighted(track.path, surface.design(rows).T)
+
+    if X.shape[1] == 1:
+        ends = np.array(span(X))
+        return [Shape("line", ends, predictions(ends[:, None]), at=at, colour=colour, width=2.5)]
+    if X.shape[1] == 2:
+        (left, right), (near, far) = span(X[:, 0]), span(X[:, 1])
+        corners = np.array([[left, near], [right, near], [right, far], [left, far]])
+        return [Shape("polygon", corners[:, 0], corners[:, 1], predictions(corners), at, colour)]
+    cloud: Floats | Weighted = predictions(X)
+    if X.shape[1] > _MANY_PARAMETERS:
+        frames = kept_rows(len(at), 32)
+        with np.errstate(all="ignore"):
+            at, cloud = at[frames], track.path[frames] @ surface.design(X).T
+    return [Shape("points", y, cloud, at=at, colour=colour, width=2.4, opacity=0.65)]
+
+
+def data_panel(
+    loaded: Loaded, surface: Surface, tracks: Sequence[Track], more: Sequence[Shape] = ()
+) -> Panel:
+    """A line for one feature, a plane for two, and predicted against actual for more."""
+    figure = remember("data figure", (loaded.key, language.get()), lambda: _data_figure(loaded))
+    width = len(loaded.dataset.names)
+    titles = {1: _("The data and the line"), 2: _("The data and the plane")}
+    layers = [shape for track in tracks for shape in _moving_fit(loaded, surface, track)]
+    return Panel(
+        titles.get(width, _("Predicted against actual")),
+        figure,
+        [*more, *layers],
+        note=loaded.sample_note(),
+        camera=(18, -60) if width == 2 else None,
+    )
+
+
+def contour_window(surface: Surface, start: Floats, pair: tuple[int, int]) -> tuple[Span, Span]:
+    """Room for the start, the optimum and an overshoot. It does not depend on the rate."""
+    best, way = surface.optimum[list(pair)], (surface.optimum - start)[list(pair)]
+    hessian = surface.hessian_block(pair)
+    # How far each parameter alone would have to move to cost as much as the start does.
+    steepness = np.diag(hessian)
+    swing = np.sqrt(max(way @ hessian @ way, 0) / np.where(steepness, steepness, np.inf))
+    reach = np.maximum(np.abs(way), swing)
+    reach = np.where(reach > 1e-9 * np.abs(best), reach, np.abs(best) + 1)
+    middle = best - 0.25 * way
+    low, high = middle - 0.95 * reach, middle + 0.95 * reach
+    return (float(low[0]), float(high[0])), (float(low[1]), float(high[1]))
+
+
+def contour_panel(
+    loaded: Loaded,
+    surface: Surface,
+    tracks: Sequence[Track],
+    pair: tuple[int, int],
+    start: Floats | None = None,
+) -> Panel:
+    """The paths of two parameters over a slice of the loss through its optimum."""
+    start = tracks[0].path[0] if start is None else start
+    window = contour_window(surface, start, pair)
+    best = surface.optimum[list(pair)]
+    names = [parameter_names(surface, loaded.dataset.names)[i] for i in pair]
+    if pair[0] == pair[1]:
+        return _one_parameter(surface, tracks, names[0], window[0])
+
+    def figure() -> Figure:
+        rings = ellipses(best, surface.hessian_block(pair), window)
+        x, y = map(axis, names, window)
+        return Figure(rings, flat(x, y, equal=is_scaled(surface)))
+
+    others = _("A slice of the loss, with the other parameters held at their best values.")
+    return Panel(
+        _("The path over the loss contours"),
+        remember("contours", (loaded.key, surface.weight, window, *names), figure, keep=2),
+        [*(track.trail(pair) for track in tracks), Mark("star", best.tolist(), _("optimum"))],
+        note=others if len(surface.optimum) > 2 else "",
+    )
+
+
+def _one_parameter(surface: Surface, tracks: Sequence[Track], name: str, window: Span) -> Panel:
+    theta = np.linspace(*window, 60)
+    losses = surface.loss(theta[:, None])
+    figure = Figure(
+        [line(theta, losses, colours.GREY)], flat(axis(name, window), axis("J", span(losses)))
+    )
+    trails = [Trail(each.at, each.path[:, 0], each.losses, colour=each.colour) for each in tracks]
+    best = Mark("star", [surface.optimum[0], surface.min_loss], _("optimum"))
+    return Panel(_("The path over the loss"), figure, [*trails, best])

@@ -1,0 +1,68 @@
+"""The parts of the home page: a race to watch, the topics, and the course."""
+
+from functools import cache
+
+import numpy as np
+import streamlit as st
+
+from gdcore.descent import OPTIMIZERS, Momentum, Optimizer
+from gdcore.landscapes import descend
+from gdcore.ui import colours
+from gdcore.ui.figures.figure import Figure, axis, flat
+from gdcore.ui.figures.quadratic import ellipses
+from gdcore.ui.language import Language, _
+from gdcore.ui.lessons import CHAPTERS, COURSE
+from gdcore.ui.player import Mark, Panel, Scene, Track
+from gdcore.ui.topics import TOPICS
+
+_TILT = np.array([[0.99, 0.14], [-0.14, 0.99]])
+_HESSIAN = _TILT.T @ np.diag([1.0, 25.0]) @ _TILT
+_WINDOW = (-10.0, 2.5), (-3.2, 1.8)
+
+
+@cache
+def race(language: Language) -> Scene:
+    """Plain descent and momentum in a narrow valley. The words depend on the `language`."""
+    racers: list[tuple[Optimizer, float]] = [(OPTIMIZERS["gd"](), 0.076), (Momentum(0.7), 0.04)]
+    tracks = []
+    for optimizer, rate in racers:
+        run = descend(
+            lambda theta: theta @ _HESSIAN @ theta / 2,
+            (-9.0, 0.6),
+            gradient=lambda theta: _HESSIAN @ theta,
+            learning_rate=rate,
+            optimizer=optimizer,
+            stop_on="target",
+            tolerance=1e-3,
+            try_fix=False,
+        )
+        name = _("{method}: {steps} steps", method=_(optimizer.title), steps=run.steps)
+        tracks.append(Track.of(run, colours.OPTIMIZER[optimizer.name], name))
+    layout = flat(axis("θ₁", _WINDOW[0]), axis("θ₂", _WINDOW[1]))
+    panel = Panel(
+        _("Two ways down a narrow valley"),
+        Figure(ellipses(np.zeros(2), _HESSIAN, _WINDOW), layout),
+        [*(track.trail() for track in tracks), Mark("star", (0, 0), _("minimum"))],
+    )
+    return Scene([panel], legend=[(track.name, track.colour) for track in tracks], height=0.85)
+
+
+def topic_cards() -> None:
+    grid = st.grid(4, min_column_width=190, border=True, gap="xsmall")
+    for topic in TOPICS.values():
+        with grid.cell(), st.container(gap=None):
+            st.page_link(topic.script, label=f"**{_(topic.title)}**", icon=topic.icon)
+            st.caption(_(topic.sentence))
+
+
+def course_list() -> None:
+    grid = st.grid(4, min_column_width=220)
+    for place, (chapter, title) in enumerate(CHAPTERS.items(), start=1):
+        with grid.cell(), st.container(gap=None, key=f"chapter-{chapter}"):
+            st.markdown(f"**{place} · {_(title)}**")
+            for lesson in COURSE.values():
+                if lesson.chapter == chapter:
+                    script = TOPICS[lesson.page].script
+                    st.page_link(
+                        script, label=_(lesson.title), query_params={"lesson": lesson.name}
+                    )

@@ -1,0 +1,65 @@
+"""The scripts and styles that the browser needs, all served from this machine."""
+
+import hashlib
+import re
+from functools import cache
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+_STATIC = files("gdcore.ui.player") / "static"
+# In the order of their imports.
+_MODULES = (
+    *("dom", "projection", "layers", "camera", "panel", "snapshot", "transport", "player"),
+    *("slider", "bridge"),
+)
+
+
+@cache
+def script() -> str:
+    """The modules joined into one, which serves both the app and a file that plays offline."""
+    sources = [(_STATIC / f"{name}.js").read_text(encoding="utf-8") for name in _MODULES]
+    return re.sub(r"^import .*\n", "", "\n".join(sources), flags=re.MULTILINE)
+
+
+@cache
+def styles() -> str:
+    return (_STATIC / "player.css").read_text(encoding="utf-8")
+
+
+@cache
+def plotly_script() -> str:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+
+
+@cache
+def _served() -> dict[str, bytes]:
+    app_styles = (files("gdcore.ui") / "app.css").read_text(encoding="utf-8")
+    texts = {"lab.js": script(), "plotly.min.js": plotly_script(), "lab.css": styles() + app_styles}
+    return {name: text.encode() for name, text in texts.items()}
+
+
+@cache
+def folder() -> str:
+    """Where the assets are, relative to any page. A new version gets a new address."""
+    return f"lab-assets/{hashlib.sha1(b''.join(_served().values())).hexdigest()[:12]}"
+
+
+async def _serve(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _served():
+        return Response(status_code=404)
+    return Response(
+        _served()[name],
+        media_type="text/css" if name.endswith(".css") else "text/javascript",
+        headers={"Cache-Control": "public, max-age=31536000, immutable"},
+    )
+
+
+# Streamlit does not put `server.baseUrlPath` before custom routes, hence the second.
+ROUTES = [
+    Route("/lab-assets/{version}/{name}", _serve),
+    Route("/{base:path}/lab-assets/{version}/{name}", _serve),
+]

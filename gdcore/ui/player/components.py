@@ -1,0 +1,60 @@
+"""Mounts the player and the live slider in a Streamlit page."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from gdcore.errors import InputError
+from gdcore.ui.player import assets
+from gdcore.ui.player.payload import pack
+from gdcore.ui.player.scene import Scene
+from gdcore.ui.state import Store, visit
+
+# Larger backdrops travel in an element of their own, which is not sent again while unchanged.
+_LARGE_BACKDROP = 3_000
+
+
+@cache
+def _component(export: str) -> Callable[..., Any]:
+    loader = (
+        f'const lab = await import(new URL("{assets.folder()}/lab.js", document.baseURI));\n'
+        f"export default lab.{export};\n"
+    )
+    # In a shadow DOM, Plotly's own styles would not reach its plots.
+    return st.components.v2.component(f"gdlab_{export}", js=loader, isolate_styles=False)
+
+
+def _mount(export: str, key: str, data: dict[str, Any], store: Store[Any]) -> None:
+    def apply_edit() -> None:
+        edit = st.session_state[key]["edit"]
+        if edit:
+            visit().edit, visit().dragging = edit["id"], edit["live"]
+            try:
+                store.update(**edit["changes"])
+            except InputError as error:
+                visit().notices.append(error.message)
+
+    _component(export)(key=key, data=data | {"edit": visit().edit}, on_edit_change=apply_edit)
+
+
+def mount_frame(data: dict[str, Any]) -> None:
+    """Apply the app's style sheet, language and projector mode to the document."""
+    _component("frame")(key="unseen-frame", data=data)
+
+
+def mount_slider(data: dict[str, Any], store: Store[Any]) -> None:
+    _mount("slider", f"slider-{store.name}-{data['field']}", data, store)
+
+
+def mount_player(
+    scene: Scene, name: str, store: Store[Any], *, main: bool, large: bool, secret: bool
+) -> None:
+    """Show a scene. The `main` one takes the keyboard; a `secret` one stays at its start."""
+    figures = {panel.figure.digest: panel.figure.json for panel in scene.panels}
+    heavy = {digest: text for digest, text in figures.items() if len(text) > _LARGE_BACKDROP}
+    light = {digest: text for digest, text in figures.items() if digest not in heavy}
+    _component("backdrops")(key=f"unseen-{name}", data={"name": name, "figures": heavy})
+    flags = {"name": name, "main": main, "large": large, "secret": secret}
+    _mount("player", f"player-{name}", pack(scene) | flags | {"figures": light}, store)

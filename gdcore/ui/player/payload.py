@@ -1,0 +1,95 @@
+"""Packs a scene for the browser."""
+
+import base64
+import hashlib
+import json
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gdcore.ui.language import _
+from gdcore.ui.player.scene import Mark, Panel, Readout, Scene, Shape, Trail, Weighted
+
+READOUT_COMPONENTS = 4  # of a vector; the rest are "…"
+
+
+class _Packer:
+    """Turns layers into JSON. Equal arrays, such as a path in two panels, are sent once."""
+
+    def __init__(self) -> None:
+        self.arrays: dict[bytes, int] = {}
+        self.times: list[ArrayLike] = [[0.0]]
+
+    def array(self, values: ArrayLike | None) -> dict[str, int] | None:
+        if values is None:
+            return None
+        # float32 would be too coarse for raw values such as Unix times.
+        raw = np.asarray(values, dtype="<f8").tobytes()
+        return {"array": self.arrays.setdefault(raw, len(self.arrays))}
+
+    def clock(self, at: ArrayLike | None) -> dict[str, int] | None:
+        if at is not None:
+            self.times.append(at)
+        return self.array(at)
+
+    def coordinate(self, source: ArrayLike | Weighted) -> dict[str, Any]:
+        if isinstance(source, Weighted):
+            return self.coordinate(source.weights) | {"basis": self.array(source.basis)}
+        return {"values": self.array(source), "columns": np.shape(source)[-1]}
+
+    def layer(self, layer: Trail | Shape | Mark) -> dict[str, Any]:
+        packed = _fields(layer) | {"type": type(layer).__name__.lower()}
+        if isinstance(layer, Mark):
+            return packed | {"point": self.array(layer.point)}
+        axes = {name: packed.pop(name) for name in "xyz"}
+        packed["at"] = self.clock(layer.at)
+        if isinstance(layer, Trail):
+            return packed | {name: self.array(values) for name, values in axes.items()}
+        given = [self.coordinate(values) for values in axes.values() if values is not None]
+        return packed | {"coordinates": given}
+
+    def panel(self, panel: Panel) -> dict[str, Any]:
+        layers = [self.layer(layer) for layer in panel.layers]
+        return _fields(panel) | {"figure": None, "digest": panel.figure.digest, "layers": layers}
+
+    def readout(self, readout: Readout) -> dict[str, Any]:
+        values = []
+        for label, rows in readout.values.items():
+            columns = np.atleast_2d(np.transpose(rows))
+            shown = [self.array(column) for column in columns[:READOUT_COMPONENTS]]
+            values.append({"label": label, "columns": shown, "more": len(columns) > len(shown)})
+        return _fields(readout) | {"at": self.clock(readout.at), "values": values}
+
+
+def _fields(part: Any) -> dict[str, Any]:
+    return {field.name: getattr(part, field.name) for field in fields(part)}
+
+
+def pack(scene: Scene) -> dict[str, Any]:
+    """All of a scene but its backdrops. `run` is a digest that changes when the picture does."""
+    packer = _Packer()
+    panels = [packer.panel(panel) for panel in scene.panels]
+    readouts = [packer.readout(readout) for readout in scene.readouts]
+    ticks = packer.array(np.unique(np.concatenate(packer.times)))
+    parts = {"panels": panels, "readouts": readouts, "ticks": ticks}
+    digests = [panel.figure.digest for panel in scene.panels]
+    run = hashlib.sha1(b"".join([*packer.arrays, *map(str.encode, digests)]))
+    return {
+        "scene": json.dumps(_fields(scene) | parts | {"clock": scene.clock or _("Step")}),
+        "arrays": [base64.b64encode(raw).decode() for raw in packer.arrays],
+        "digests": digests,
+        "run": run.hexdigest()[:16],
+        "words": {
+            "play": _("Play"),
+            "pause": _("Pause"),
+            "restart": _("Play from the start"),
+            "back": _("One step back"),
+            "forward": _("One step forward"),
+            "speed": _("Speed"),
+            "snapshot": _("Save this frame as PNG"),
+            "elevation": _("Elevation"),
+            "azimuth": _("Azimuth"),
+        },
+    }

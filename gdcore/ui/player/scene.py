@@ -1,0 +1,102 @@
+"""What the player shows: panels of moving layers, all on one clock.
+
+A moving layer has one row for each value in its `at`, the rising clock times (steps, rows read,
+seconds) at which the rows take effect. A value that is not finite is a gap. The colour "ink" is
+the theme's text colour. Every string is shown as plain text.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from gdcore.ui.figures.figure import Figure
+
+
+@dataclass(frozen=True)
+class Trail:
+    """A path that grows as the clock runs. What is still to come shows faintly."""
+
+    at: ArrayLike
+    x: ArrayLike
+    y: ArrayLike
+    z: ArrayLike | None = None
+    colour: str = "ink"
+    width: float = 2.0
+    dots: bool = True
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """The coordinates `weights @ basis`, sent as the two factors, which is much smaller."""
+
+    weights: ArrayLike  # frames × k
+    basis: ArrayLike  # k × points
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Points that move together. A coordinate is frames × points, or one row if it stays put.
+
+    "segments" and "arrows" take their points in pairs. Without `at`, the shape never moves.
+    """
+
+    kind: Literal["line", "polygon", "points", "segments", "arrows"]
+    x: ArrayLike | Weighted
+    y: ArrayLike | Weighted
+    z: ArrayLike | Weighted | None = None
+    at: ArrayLike | None = None
+    colour: str = "ink"
+    colours: Sequence[str] | None = None  # one for each of the "points"
+    width: float = 2.0  # of a line, or the radius of a point
+    opacity: float = 1.0
+    dashed: bool = False
+    glides: bool = True  # False jumps from frame to frame
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A labelled place: a star for an optimum, a ring for something to drag, or text alone."""
+
+    kind: Literal["star", "ring", "text"]
+    point: Sequence[float]
+    label: str = ""
+    colour: str = "ink"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One picture. Keep `figure` the same from run to run: only then is it not drawn again."""
+
+    title: str
+    figure: Figure
+    layers: Sequence[Trail | Shape | Mark] = ()
+    note: str = ""
+    weight: float = 1.0  # its share of the row
+    drag: str | None = None  # the setting that a click or a drag sets
+    drag_axes: Literal["x", "xy"] = "xy"
+    camera: tuple[float, ...] | None = None  # a 3-D figure's elevation and azimuth, in degrees
+    turn: str | None = None  # the setting that keeps the camera
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A line of numbers for the current step. A value is one number or one vector per row."""
+
+    at: ArrayLike
+    values: Mapping[str, ArrayLike]
+    name: str = ""
+    colour: str = "ink"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Panels side by side. With no moving layer there is no clock, and they are plain charts."""
+
+    panels: Sequence[Panel]
+    readouts: Sequence[Readout] = ()
+    legend: Sequence[tuple[str, str]] = ()  # names and colours
+    clock: str = ""  # what the clock counts, if not steps
+    height: float = 1.0  # as a share of the usual height
+    follow: tuple[str, float] | None = None  # a setting that keeps the paused time, and its value

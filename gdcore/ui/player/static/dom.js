@@ -1,0 +1,24 @@
+// Builds elements. Strings become text nodes, so a user's words are never read as markup.
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function formatNumber(value, digits = 6) {
+  if (Number.isNaN(value)) return "–";
+  const size = Math.abs(value);
+  let text;
+  if (size === Infinity) text = value > 0 ? "∞" : "-∞";
+  else if (size !== 0 && (size < 1e-4 || size >= 1e9))
+    text = Number(value.toPrecision(Math.min(digits, 4))).toExponential().replace("e+", "e");
+  else text = String(Number.isInteger(value) ? value : Number(value.toPrecision(digits)));
+  return text.replace(/^-/, "−");
+}
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));

@@ -1,0 +1,120 @@
+// The clock: play, pause, step, scrub and speed.
+import { clamp, element, setText } from "./dom.js";
+
+const ICONS = {
+  restart: "M12 5V2L7 6l5 4V7a6 6 0 1 1-6 6H4a8 8 0 1 0 8-8z",
+  back: "M6 6h2v12H6zm12 0v12l-9-6z",
+  play: "M8 5v14l11-7z",
+  pause: "M6 5h4v14H6zm8 0h4v14h-4z",
+  forward: "M16 6h2v12h-2zM6 6v12l9-6z",
+  snapshot: "M9 4 7 6H3v14h18V6h-4l-2-2zm3 5a4 4 0 1 1 0 8 4 4 0 0 1 0-8z",
+};
+const SPEEDS = [0.25, 0.5, 1, 2, 4];
+const EVEN_FRAMES = 4; // the clock runs evenly over about this many frames, then ever faster
+
+function setIcon(button, name, words) {
+  if (button.dataset.icon !== name)
+    button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path fill-rule="evenodd" d="${ICONS[name]}"/></svg>`;
+  button.dataset.icon = name;
+  button.title = words[name];
+  button.setAttribute("aria-label", words[name]);
+}
+
+export class Transport {
+  constructor(redraw, snapshot) {
+    Object.assign(this, { redraw, position: 0, playing: false, ticks: [0] });
+    const actions = {
+      restart: () => this.seek(0, true),
+      back: () => this.step(-1),
+      play: () => this.toggle(),
+      forward: () => this.step(1),
+      snapshot,
+    };
+    this.buttons = {};
+    for (const [name, action] of Object.entries(actions)) {
+      this.buttons[name] = element("button", { type: "button", class: `gd-${name}` });
+      this.buttons[name].onclick = action;
+    }
+    this.scrub = element("input", { type: "range", min: 0, max: 1000 });
+    this.scrub.oninput = () => this.seek(Math.round(this.unwarp(this.scrub.value / 1000)));
+    this.counter = element("span", { class: "gd-counter" });
+    this.speed = element("select", {}, ...SPEEDS.map((value) => element("option", { value }, `${value}×`)));
+    this.speed.value = 1;
+    const { restart, back, play, forward, snapshot: save } = this.buttons;
+    const parts = [restart, back, play, forward, this.scrub, this.counter, this.speed, save];
+    this.root = element("div", { class: "gd-transport" }, ...parts);
+  }
+
+  load(ticks, name, words, secret) {
+    Object.assign(this, { ticks, name, words, secret });
+    this.root.hidden = ticks.length < 2 || secret;
+    for (const [icon, button] of Object.entries(this.buttons)) setIcon(button, icon, words);
+    this.scrub.setAttribute("aria-label", name);
+    this.speed.setAttribute("aria-label", words.speed);
+  }
+
+  get last() {
+    return this.ticks.length - 1;
+  }
+
+  get span() {
+    return Math.log1p(this.last / EVEN_FRAMES);
+  }
+
+  // Between a frame and its share of the playing time.
+  warp(position) {
+    return this.last ? Math.log1p(position / EVEN_FRAMES) / this.span : 0;
+  }
+
+  unwarp(share) {
+    return EVEN_FRAMES * Math.expm1(share * this.span);
+  }
+
+  get clock() {
+    const frame = Math.floor(this.position);
+    const [now, next] = [this.ticks[frame], this.ticks[frame + 1] ?? NaN];
+    return { now, next, fraction: this.position - frame, secret: this.secret };
+  }
+
+  seek(position, playing = false) {
+    this.position = clamp(position, 0, this.last);
+    this.playing = playing && this.position < this.last;
+    this.redraw();
+  }
+
+  step(frames) {
+    this.seek(Math.floor(this.position) + frames);
+  }
+
+  toggle() {
+    if (this.playing) this.step(0);
+    else this.seek(this.position < this.last ? this.position : 0, true);
+  }
+
+  advance(seconds) {
+    const duration = Math.min(9, 0.5 + 2.2 * this.span) / this.speed.value;
+    this.seek(this.unwarp(this.warp(this.position) + seconds / duration), true);
+  }
+
+  show() {
+    const count = (value) => value.toLocaleString("en", Number.isInteger(value) ? {} : { maximumSignificantDigits: 3 });
+    const text = `${this.name} ${count(this.clock.now)} / ${count(this.ticks[this.last])}`;
+    setText(this.counter, text);
+    this.scrub.value = 1000 * this.warp(this.position);
+    this.scrub.setAttribute("aria-valuetext", text);
+    setIcon(this.buttons.play, this.playing ? "pause" : "play", this.words);
+  }
+
+  // A presenter's clicker sends Page Down, Page Up and "b" or ".". Those keys are taken only when
+  // `presenting`, so that otherwise they still scroll.
+  press(event, presenting) {
+    const keys = { ArrowRight: 1, ArrowLeft: -1, " ": "toggle" };
+    if (presenting) Object.assign(keys, { PageDown: 1, PageUp: -1, b: "toggle", ".": "toggle" });
+    if (presenting || this.root.contains(event.target)) Object.assign(keys, { Home: -Infinity, End: Infinity });
+    const action = keys[event.key];
+    if (!action || this.root.hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    if (action === "toggle") this.toggle();
+    else this.step(action);
+  }
+}

@@ -1,0 +1,56 @@
+"""What the fit misses."""
+
+import numpy as np
+
+from gdcore.regression import Fit
+from gdcore.ui import colours
+from gdcore.ui.data.loaded import DRAWN_ROWS, Loaded
+from gdcore.ui.figures.figure import Figure, axis, flat, span
+from gdcore.ui.language import _
+from gdcore.ui.player import Panel, Scene, Shape
+from gdcore.ui.regression.descent import RegressionPage, show_verdict
+
+
+def show(page: RegressionPage, loaded: Loaded, result: Fit) -> None:
+    data, rows = loaded.dataset, loaded.drawn_rows
+    groups = [(_("Training rows"), colours.BLUE, data.X[rows], data.y[rows])]
+    if data.X_test is not None and data.y_test is not None:
+        # The split has shuffled them, so the first are a random sample.
+        groups.append(
+            (_("Test rows"), colours.ORANGE, data.X_test[:DRAWN_ROWS], data.y_test[:DRAWN_ROWS])
+        )
+    with np.errstate(all="ignore"):  # a diverged fit overflows
+        predicted = [result.predict(X).clip(-1e150, 1e150) for *_rest, X, _y in groups]
+    residuals = [y - guess for (*_rest, y), guess in zip(groups, predicted, strict=True)]
+    across, down = span(*predicted), span(*residuals, [0])
+    clouds = [
+        Shape("points", x, y, colour=group[1], width=2.8, opacity=0.65)
+        for group, x, y in zip(groups, predicted, residuals, strict=True)
+    ]
+    residual = _("residual y − ŷ")
+    scatter = Panel(
+        _("Residuals against predictions"),
+        Figure([], flat(axis(_("predicted"), across), axis(residual, down))),
+        [Shape("line", across, [0, 0], width=1, dashed=True), *clouds],
+        note=loaded.sample_note(),
+        weight=2,
+    )
+    counts, edges = np.histogram(np.nan_to_num(residuals[0]), bins=20, range=down)
+    bars = {
+        "type": "bar",
+        "x": counts,
+        "y": (edges[1:] + edges[:-1]) / 2,
+        "orientation": "h",
+        "marker": {"color": colours.translucent(colours.BLUE, 0.7)},
+    }
+    spread = Figure([bars], flat(axis(_("rows")), axis(residual, down), bargap=0.1))
+    legend = [(name, colour) for name, colour, *_rest in groups] if len(groups) > 1 else []
+    page.play(Scene([scatter, Panel(_("How they are spread"), spread)], legend=legend))
+    show_verdict(page, loaded, result)
+    page.prose(
+        _(
+            "A good fit leaves a level, shapeless band around 0. A curve means that the truth is "
+            "no straight line, and a funnel that the errors grow with the prediction. More steps "
+            "cure neither."
+        )
+    )

@@ -1,0 +1,43 @@
+"""What surrounds every page: the language, the menu, and the last resort for bad input."""
+
+import streamlit as st
+
+from gdcore.errors import InputError
+from gdcore.ui.language import _, language, language_for, say
+from gdcore.ui.links import read_preferences
+from gdcore.ui.player.components import mount_frame
+from gdcore.ui.state import PREFERENCES
+from gdcore.ui.topics import TOPICS
+
+
+def run_app() -> None:
+    read_preferences()
+    preferences = PREFERENCES.value
+    language.set(preferences.lang or language_for(st.context.locale))
+
+    # The pages get no icons: Streamlit would fetch the current one from Google for the tab.
+    home = st.Page("pages/home.py", title=_("Home"), default=True)
+    menu = {"": [home]}
+    for topic in TOPICS.values():
+        page = st.Page(topic.script, title=_(topic.title), url_path=topic.path)
+        menu.setdefault(_(topic.section), []).append(page)
+    current = st.navigation(menu, position="top")
+    st.set_page_config(
+        page_title=f"{current.title} · {_('Gradient Descent Lab')}",
+        page_icon=_ICON,
+        layout="wide",
+        initial_sidebar_state=300,
+    )
+    mount_frame({"language": language.get(), "projector": preferences.projector})
+    try:
+        current.run()
+    except InputError as error:
+        st.error(say(error.message), icon=":material/error:")
+
+
+# Inline, because Streamlit fetches an emoji or a Material icon for the tab from other hosts.
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">'
+    '<path d="M3 4Q16 52 29 4" fill="none" stroke="#0b6bb5" stroke-width="3.5"/>'
+    '<circle cx="13" cy="16" r="5" fill="#e69f00"/></svg>'
+)

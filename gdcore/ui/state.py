@@ -1,0 +1,87 @@
+"""What the server keeps for one visitor. Widgets, links, lessons and fixes all write through it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from gdcore.errors import Message
+from gdcore.ui.language import Language
+from gdcore.ui.settings import checked
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Preferences:
+    lang: Language | None = None  # None follows the browser
+    projector: bool = False
+
+
+@dataclass
+class Visit:
+    """One browser tab's state. It holds the visitor's data, and goes when the session does."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    remembered: dict[str, dict[Hashable, Any]] = field(default_factory=dict)
+    notices: list[Message] = field(default_factory=list)  # shown once, at the top of the page
+    refusals: dict[str, Message] = field(default_factory=dict)  # by widget, shown under it
+    shown: dict[str, Any] = field(default_factory=dict)  # the value that each widget last showed
+    address: tuple[str, dict[str, str]] | None = None  # the page and query that were last written
+    edited: bool = False  # whether a control caused this rerun
+    edit: float = 0  # the browser's number for the last drag or key press that was applied
+    dragging: bool = False
+    lesson: str | None = None
+    prediction: int | None = None
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    current: Visit = st.session_state["visit"]
+    return current
+
+
+@dataclass(frozen=True)
+class Store(Generic[S]):
+    """A visitor's current value of one settings dataclass."""
+
+    name: str
+    kind: type[S]
+
+    @property
+    def value(self) -> S:
+        current: S = visit().settings.get(self.name) or self.kind()
+        return current
+
+    def update(self, **changes: Any) -> None:
+        """Apply all the changes or, with an InputError, none."""
+        self._set(self.value, changes)
+
+    def reset(self, **changes: Any) -> None:
+        """Go back to the defaults, apart from `changes`."""
+        self._set(self.kind(), changes)
+        visit().refusals.clear()
+
+    def _set(self, base: Any, changes: dict[str, Any]) -> None:
+        values = {name: checked(self.kind, name, value) for name, value in changes.items()}
+        visit().settings[self.name] = replace(base, **values)
+        visit().edited = True
+
+
+PREFERENCES = Store("preferences", Preferences)
+
+
+def remember(name: str, key: Hashable, compute: Callable[[], T], keep: int = 1) -> T:
+    """This visitor's result for `key`. Only the last `keep` results under `name` are kept."""
+    results = visit().remembered.setdefault(name, {})
+    if key not in results:
+        # Dropped first, so that two large results are never held at once.
+        for old in list(results)[: max(0, len(results) - keep + 1)]:
+            results.pop(old, None)
+        results[key] = result = compute()
+        return result
+    result = results[key] = results.pop(key)
+    return result

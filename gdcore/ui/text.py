@@ -1,0 +1,53 @@
+"""Numbers as people read them, and users' words made safe for Markdown."""
+
+import math
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Backslashes do not stop Streamlit from making links, icons and arrows out of these. An invisible
+# word joiner after the first character does.
+_RESTYLED = re.compile(r":(?=\S)|@|www(?=\.)|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNORECASE)
+
+
+def escape(text: str) -> str:
+    """Markdown that shows `text` letter for letter.
+
+    >>> print(escape("**price** in $"))
+    \\*\\*price\\*\\* in \\$
+    """
+    joined = _RESTYLED.sub("\\g<0>\u2060", " ".join(text.split()))
+    return _PUNCTUATION.sub(r"\\\g<0>", joined)
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """`digits` significant digits, without cutting into a whole part of readable size.
+
+    >>> number(0.0457646), number(-12345.678), number(3.18e-06), number(None)
+    ('0.04576', '−12,346', '3.18e-6', '–')
+    """
+    if value is None or math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        text = "∞"
+    elif 10**digits - 1 < abs(value) < 1e8 and digits >= 3:
+        text = f"{abs(value):,.0f}"
+    else:
+        text = re.sub(r"e\+?(-?)0*", r"e\1", f"{abs(value):.{digits}g}")
+    return ("−" if value < 0 else "") + text
+
+
+def latex_number(value: float, digits: int = 4) -> str:
+    r"""
+    >>> print(latex_number(-3.18e-06))
+    -3.18\times 10^{-6}
+    """
+    text = number(value, digits).replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
+    return re.sub(r"e(-?\d+)", r"\\times 10^{\1}", text).replace("–", r"\text{NaN}")
+
+
+def subscript(symbol: str, index: int) -> str:
+    """
+    >>> subscript("θ", 12)
+    'θ₁₂'
+    """
+    return symbol + str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -1,0 +1,154 @@
+"""Starts the real server and a real browser. The browser tests and the benchmarks share it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Error, expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+# WebGL in software, with everything else on the faster plain software path.
+FLAGS = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-rasterization",
+    "--disable-accelerated-2d-canvas",
+    "--disable-gpu-compositing",
+]
+PATIENCE_MS = 45_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class NoBrowser(Exception):
+    pass
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(*flags, command=None, folder=ROOT, env=None, base=""):
+    """Yields the address and the process of a server on loopback."""
+    port = free_port()
+    command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
+    safe = [
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+        "--browser.gatherUsageStats=false",
+    ]
+    url = f"http://127.0.0.1:{port}{base}"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            [*command, *safe, f"--server.port={port}", *flags],
+            cwd=folder,
+            env=os.environ | (env or {}),
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            deadline = time.monotonic() + PATIENCE_MS / 1000
+            while True:
+                try:
+                    direct.open(f"{url}/_stcore/health", timeout=5).close()
+                    break
+                except OSError:
+                    if process.poll() is not None or time.monotonic() > deadline:
+                        log.seek(0)
+                        raise RuntimeError(log.read().decode()) from None
+                    time.sleep(0.02)
+            yield url, process
+        finally:
+            process.kill()
+            process.wait()
+
+
+@contextmanager
+def chromium():
+    """The browser in $GDLAB_BROWSER, else Chromium on the PATH, else Chrome or Edge."""
+    path = os.environ.get("GDLAB_BROWSER") or shutil.which("chromium")
+    ways = (
+        [{"executable_path": path}] if path else [{"channel": "chrome"}, {"channel": "msedge"}, {}]
+    )
+    with sync_playwright() as playwright:
+        for way in ways:
+            try:
+                browser = playwright.chromium.launch(args=FLAGS, **way)
+            except Error:
+                continue
+            try:
+                yield browser
+            finally:
+                browser.close()
+            return
+    raise NoBrowser("no Chromium, Chrome or Edge was found; set GDLAB_BROWSER")
+
+
+class Tab:
+    """One visitor. `errors` and `requests` collect what the page threw and asked for."""
+
+    def __init__(self, browser, url, width=1366, height=768, **options):
+        self.url = url
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.player = self.page.get_by_test_id("player")
+
+    def open(self, path, player=True):
+        self.page.goto(self.url + path)
+        if player:
+            self.page.wait_for_selector(
+                '[data-testid="player"][data-run], [data-testid="stException"]'
+            )
+        self.settle()
+        return self
+
+    def settle(self):
+        """Waits for the script to end, and fails if it ended in a traceback."""
+        self.page.wait_for_selector('[data-test-script-state="notRunning"]', state="attached")
+        tracebacks = self.page.get_by_test_id("stException").all_inner_texts()
+        assert not tracebacks, tracebacks
+
+    @contextmanager
+    def redraw(self):
+        """Waits, on leaving, until the player has painted a new run."""
+        before = self.player.get_attribute("data-run")
+        yield
+        self.page.wait_for_selector(f'[data-testid="player"][data-run]:not([data-run="{before}"])')
+        self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        box.fill(text)
+        box.press("Enter")
+
+    def select(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def unfold(self, label):
+        self.page.locator("summary", has_text=label).click()
+
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(file)
+
+    def shows(self, text):
+        expect(self.page.get_by_test_id("stApp")).to_contain_text(text)
+
+    def finish(self):
+        """Jumps to the end of the run."""
+        self.player.locator(".gd-transport input").press("End")
