@@ -63,8 +63,12 @@ def plans(surface: Surface, settings: Settings, textbook: bool = False) -> Itera
             yield plan(max(budget, math.ceil(2 * needed)))
     elif settings.is_stochastic:
         yield plan(min(budget, MOST_EPOCHS) * per_epoch)
+    elif settings.stop_on != "auto":
+        yield plan(TEXTBOOK_STEPS)
+    elif steps_needed(surface, settings, start, rate) is None:  # it may well never arrive
+        yield plan(min(budget, 10 * TEXTBOOK_STEPS))
     else:
-        yield plan(budget if settings.stop_on == "auto" else TEXTBOOK_STEPS)
+        yield plan(budget)
 
 
 def starting_point(surface: Surface, settings: Settings) -> Floats:

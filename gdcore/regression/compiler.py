@@ -1,10 +1,11 @@
 """Kernels compiled on first use, one for each update rule, and kept on disk."""
 
 from collections.abc import Callable
+from functools import cache
 from threading import Event, Lock
 
 from gdcore.descent.optimizers import Optimizer, as_optimizer
-from gdcore.regression.kernels import Kernel, Rule, gram_kernel, row_kernel
+from gdcore.regression.kernels import Kernel, Rule, batches_kernel, gram_kernel, sgd_kernel
 
 _kernels: dict[tuple[Callable[[Rule], Kernel], type[Optimizer]], Kernel] = {}
 _compiling = Lock()
@@ -25,6 +26,13 @@ def compiled(build: Callable[[Rule], Kernel], optimizer: Optimizer, tiny: bool =
     return _kernels[key]
 
 
+@cache
+def compiled_shuffle() -> Kernel:
+    from gdcore.regression.machine_code import compile_shuffle
+
+    return compile_shuffle()
+
+
 def warm_up() -> None:
     """Load or compile plain descent's kernels. Call it in a background thread at start-up.
 
@@ -32,7 +40,8 @@ def warm_up() -> None:
     """
     _warming.set()
     try:
-        for build in (gram_kernel, row_kernel):
+        for build in (gram_kernel, sgd_kernel, batches_kernel):
             compiled(build, as_optimizer("gd"))
+        compiled_shuffle()
     finally:
         _warming.clear()

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -82,14 +83,14 @@ class LinearRegression(RegressorMixin, BaseEstimator):
         return self
 
     def _descend(self, X: Any, y: Any) -> Fit:
-        settings = Settings(**self.get_params(deep=False))
-        # Problem finds NaN and infinity in a pass that it makes anyway, and names the column.
+        settings = Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
         X, y = validate_data(
             self,
             X,
             y,
+            skip_check_array=_is_plain(X, y),  # the check takes as long as a small fit
             dtype=[np.float64, np.float32],
-            ensure_all_finite=False,
+            ensure_all_finite=False,  # Problem sees to that in passing, and names the column
             ensure_min_samples=2,
         )
         result = fit(Problem(X, y, getattr(self, "feature_names_in_", None)), settings)
@@ -100,6 +101,12 @@ class LinearRegression(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "coef_")
         return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_
+
+
+def _is_plain(X: Any, y: Any) -> bool:
+    """Whether they are already a matrix and a vector of floats that belong together."""
+    are_floats = all(type(array) is np.ndarray and array.dtype == float for array in (X, y))
+    return are_floats and X.ndim == 2 and y.shape == X.shape[:1] and len(y) > 1 and X.size > 0
 
 
 def _advice(run: Run) -> Message:

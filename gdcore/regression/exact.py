@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gdcore.arrays import Floats
 from gdcore.errors import Message
-from gdcore.regression.summary import Summary
+from gdcore.regression.summary import GRAM_CONDITION, QR_IS_CHEAP, Summary
 
 # Singular values below this share of the largest are round-off. NIST's Filip has one at 3e-10.
 RANK_TOLERANCE = 1e-12
@@ -64,8 +64,13 @@ def solve(summary: Summary, fit_intercept: bool) -> Solution:
 
 
 def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
-    """U, s and Vᵀ. LAPACK is about twice as quick when it is given the tall side."""
-    right, singular, left = np.linalg.svd(matrix.T, full_matrices=False)
+    """U, s and Vᵀ, for a matrix that is no taller than wide, or not much."""
+    if matrix.size > QR_IS_CHEAP and matrix.shape[1] > matrix.shape[0]:
+        values, vectors = np.linalg.eigh(matrix @ matrix.T)
+        if values[0] * GRAM_CONDITION > values[-1]:
+            left, singular = vectors[:, ::-1].copy(), np.sqrt(values[::-1])
+            return left, singular, (left / singular).T @ matrix
+    right, singular, left = np.linalg.svd(matrix.T, full_matrices=False)  # quicker when tall
     return left.T, singular, right.T
 
 

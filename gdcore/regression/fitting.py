@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass, field, replace
-from time import perf_counter
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +11,13 @@ from gdcore.descent import Facts, Run, Status
 from gdcore.errors import InputError, Message
 from gdcore.regression import exact, sampling
 from gdcore.regression.auto import plans, worked_out
+from gdcore.regression.blas import one_blas_thread
 from gdcore.regression.fixes import find_fix
 from gdcore.regression.loop import Progress, trace
 from gdcore.regression.problem import Problem
 from gdcore.regression.settings import Settings
 from gdcore.regression.surface import Surface
-from gdcore.regression.verdict import judged, status_of
+from gdcore.regression.verdict import judged
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Fit:
     settings: Settings  # with "auto" worked out, so that they repeat the run
     surface: Surface = field(repr=False)
     names: tuple[str, ...] = field(repr=False)
-    seconds: float  # in the loop alone: drawing rows and updating θ
+    seconds: float  # in the loop alone: drawing rows and updating θ; or solving exactly
 
     @property
     def intercept(self) -> float:
@@ -118,12 +118,12 @@ def fit(
     if settings.random_state is None:
         settings = replace(settings, random_state=secrets.randbits(32))
     surface = problem.surface(settings)
-    with np.errstate(all="ignore"):  # overflow is a verdict here, not a warning
+    with one_blas_thread(), np.errstate(all="ignore"):  # overflow is a verdict, not a warning
         for plan in plans(surface, settings, textbook):
             path = trace(problem, plan, progress)
-            if status_of(plan, path) == Status.CONVERGED:
+            run = judged(plan, path)
+            if run.status == Status.CONVERGED:
                 break
-        run = judged(plan, path)
         if try_fix and run.status != Status.CONVERGED:
             run = replace(run, fix=find_fix(problem, plan, run, progress))
     return Fit(run, worked_out(plan), surface, problem.names, path.seconds)
@@ -131,9 +131,7 @@ def fit(
 
 def _exact_fit(problem: Problem, settings: Settings) -> Fit:
     """A run of no steps, which starts at the answer."""
-    began = perf_counter()
     surface = problem.surface(settings)
-    seconds = perf_counter() - began
     flattest, steepest = surface.curvature
     run = Run(
         path=surface.optimum[None].copy(),
@@ -145,4 +143,4 @@ def _exact_fit(problem: Problem, settings: Settings) -> Fit:
         ending="rule",
         facts=Facts(condition=steepest / flattest, loss_gap=0.0, distance=0.0),
     )
-    return Fit(run, settings, surface, problem.names, seconds)
+    return Fit(run, settings, surface, problem.names, problem.seconds_to_solve(settings))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from gdcore.descent import Fix, Run, Status
-from gdcore.errors import InputError
 from gdcore.regression.auto import auto_rate, plans, starting_point
 from gdcore.regression.loop import Progress, trace
 from gdcore.regression.plan import Plan
@@ -18,23 +17,25 @@ from gdcore.regression.verdict import status_of
 Changes = dict[str, Any]
 
 TRIAL_WORK = 3 * 10**7  # some 6 ms
-LARGE_TRIAL_WORK = 10**9  # when the table is so large that a few epochs need it
-TRIAL_EPOCHS = 30
+LARGE_TRIAL_WORK = 10**9  # when the table is so large that a fair trial needs it
+TRIAL_STEPS, TRIAL_EPOCHS = 10_000, 30
 FULL_TRIALS = 4
 
 
 def find_fix(problem: Problem, plan: Plan, run: Run, progress: Progress | None) -> Fix | None:
     """The first of the likely changes that converges when it is run."""
     settings = plan.settings
-    epoch_work = plan.step_work * settings.steps_per_epoch(problem.n_rows)
-    trial_work = max(TRIAL_WORK, min(TRIAL_EPOCHS * epoch_work, LARGE_TRIAL_WORK))
+    fair_work = plan.step_work * max(
+        TRIAL_STEPS, TRIAL_EPOCHS * settings.steps_per_epoch(problem.n_rows)
+    )
+    trial_work = max(TRIAL_WORK, min(fair_work, LARGE_TRIAL_WORK))
     work_left = FULL_TRIALS * trial_work
     tried: list[Changes] = [{}]
     candidates = list(_candidates(problem, plan, run))
     for candidate in candidates:
         changes = {key: new for key, new in candidate.items() if new != getattr(settings, key)}
-        # The last resort gets its turn whatever the others have cost.
-        if changes in tried or (work_left <= 0 and candidate is not candidates[-1]):
+        # The last resorts get their turn whatever the others have cost.
+        if changes in tried or (work_left <= 0 and candidate not in candidates[-2:]):
             continue
         tried.append(changes)
         changed = replace(settings, **changes)
@@ -71,10 +72,7 @@ def _candidates(problem: Problem, plan: Plan, run: Run) -> Iterator[Changes]:
         scalings.append({"scaling": "standard"})
     for scaling in scalings:
         scaled = replace(settings, **scaling)
-        try:
-            rates = _rates(problem, scaled, plan, run)
-        except InputError:  # the start does not survive the change of coordinates
-            continue
+        rates = _rates(problem, scaled, plan, run)
         if run.status == Status.OSCILLATING and plan.schedule == "constant" and not scaling:
             yield rates[0]
             yield {"schedule": "cosine", "decay_steps": None}
@@ -87,11 +85,13 @@ def _candidates(problem: Problem, plan: Plan, run: Run) -> Iterator[Changes]:
             changes = scaling | rate | rule
             yield changes
             yield changes | _more_steps(problem, replace(settings, **changes), plan.limit)
-    yield {
-        "scaling": "standard" if len(scalings) > 1 else settings.scaling,
+    automatic: Changes = {
+        **scalings[-1],
         **dict.fromkeys(["learning_rate", "schedule", "stop_on"], "auto"),
         **dict.fromkeys(["decay_steps", "tolerance", "max_steps", "epochs"]),
     }
+    yield automatic
+    yield automatic | {"optimizer": "gd"}
 
 
 def _rates(problem: Problem, settings: Settings, plan: Plan, run: Run) -> list[Changes]:

@@ -17,7 +17,7 @@ from gdcore.regression.steppers import GramStepper, RowStepper
 Progress = Callable[[float], object]
 
 CHUNK_WORK = 10**8  # some 20 ms
-CHUNK_CELLS = 500_000  # of θ, or of row numbers, held at once
+CHUNK_CELLS = 200_000  # of θ, or of row numbers, held at once
 MOST_ROWS, PATH_CELLS = 1_000, 2_000_000
 WHOLE_STEPS = 300
 
@@ -26,7 +26,7 @@ def _ladder() -> Ints:
     """The steps worth keeping. Every gap is odd, so a two-step bounce shows both of its sides."""
     steps = list(range(WHOLE_STEPS + 1))
     while steps[-1] < 10**18:
-        steps.append(steps[-1] + (steps[-1] // 80 | 1))
+        steps.append(steps[-1] + (steps[-1] // 55 | 1))
     return np.array(steps)
 
 
@@ -51,7 +51,7 @@ def trace(problem: Problem, plan: Plan, progress: Progress | None = None) -> Tra
         return Trace(step_numbers[0], path[0], "rule", 0.0)
 
     stepper = RowStepper(plan, problem) if plan.reads_rows else GramStepper(plan)
-    watch = _Watch(plan)
+    watch, kept = _Watch(plan), _steps_to_keep(plan)
     ending: Ending = "limit"
     while ending == "limit" and stepper.steps < plan.limit:
         if progress and stepper.steps:
@@ -68,16 +68,15 @@ def trace(problem: Problem, plan: Plan, progress: Progress | None = None) -> Tra
             ending, end = "rule", (end if fired else int(stops.argmax()) + 1)
         if not np.isfinite(surface.loss(thetas[end - 1])):
             ending, end = "not_finite", int(np.isfinite(surface.loss(thetas[:end])).argmin())
-        keep = LADDER[LADDER.searchsorted(marks[:end])] == marks[:end]
-        keep[-1:] |= ending != "limit" or last == plan.limit
+        keep = kept[kept.searchsorted(marks[:end])] == marks[:end]
+        keep[-1:] |= ending != "limit"
         step_numbers.append(marks[:end][keep])
         path.append(thetas[:end][keep])
 
     steps = np.concatenate(step_numbers)
-    rows = _thinned(len(steps), max(100, min(MOST_ROWS, PATH_CELLS // len(plan.start))))
     # The last chunk may have run past the stop, and those steps are not part of the run.
     seconds = stepper.seconds * float(steps[-1]) / stepper.steps
-    return Trace(steps[rows], np.concatenate(path)[rows], ending, seconds)
+    return Trace(steps, np.concatenate(path), ending, seconds)
 
 
 def _merged(rungs: Ints, looks: Ints, last: int) -> Ints:
@@ -97,13 +96,15 @@ def _chunk(plan: Plan, done: int) -> int:
     return max(1, most)
 
 
-def _thinned(count: int, most: int) -> Ints:
-    """At most `most` of `count` rows: the first ones, then every third or fifth, and the last."""
-    if count <= most:
-        return np.arange(count)
-    whole = most * WHOLE_STEPS // MOST_ROWS
-    stride = -(-(count - whole) // (most - whole - 1)) | 1
-    return np.concatenate([np.arange(whole), np.arange(whole, count - 1, stride), [count - 1]])
+def _steps_to_keep(plan: Plan) -> Ints:
+    """The ladder up to the limit. If that is too many, the later rungs give way: 1 in 3, 5, …"""
+    most = max(100, min(MOST_ROWS, PATH_CELLS // len(plan.start)))
+    rungs = LADDER[: LADDER.searchsorted(plan.limit)]
+    if len(rungs) >= most:
+        whole = most * WHOLE_STEPS // MOST_ROWS
+        stride = -(-(len(rungs) - whole) // (most - whole - 1)) | 1
+        rungs = np.append(rungs[:whole], rungs[whole::stride])
+    return np.append(rungs, plan.limit)
 
 
 class _Watch:

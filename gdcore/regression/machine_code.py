@@ -33,6 +33,10 @@ def compile_kernel(build: Callable[[Rule], Kernel], optimizer: optimizers.Optimi
     return njit(signature, nogil=True, cache=is_ours, **OPTIONS)(kernel)
 
 
+def compile_shuffle() -> Kernel:
+    return njit((types.int64[:, ::1], types.uint32[::1]), nogil=True, cache=True)(kernels.shuffle)
+
+
 @cache
 def _register(function: Callable[..., Any]) -> None:
     register_jitable(**OPTIONS)(function)
@@ -53,7 +57,8 @@ def _signature(build: Callable[[Rule], Kernel], optimizer: optimizers.Optimizer)
     shared = (output, whole, indices, output, pace, typeof(optimizer.knobs))
     if build is kernels.gram_kernel:
         return (*shared, types.Tuple([matrix, vector]), types.Tuple([whole, real]), real)
-    return (*shared, types.Tuple([matrix, vector, vector, vector, real]), indices, whole)
+    rows = (*shared, types.Tuple([matrix, vector, vector, vector]), real, indices)
+    return rows if build is kernels.sgd_kernel else (*rows, whole)
 
 
 @type_callable(kernels.prefetch)

@@ -1,7 +1,9 @@
 """A table to fit, checked once, with everything that costs a pass over its rows remembered."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import nullcontext
 from threading import RLock
+from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,12 +11,15 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
+from gdcore.regression.blas import one_blas_thread
 from gdcore.regression.exact import solve
 from gdcore.regression.settings import Settings
 from gdcore.regression.summary import summarise
 from gdcore.regression.surface import Surface
 
 T = TypeVar("T")
+
+WORTH_THREADS = 500  # rows and columns, from which linear algebra gains by using every core
 
 
 class Problem:
@@ -28,6 +33,7 @@ class Problem:
 
     def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None) -> None:
         precision = np.finfo(np.float32 if getattr(X, "dtype", None) == np.float32 else float).eps
+        names = getattr(X, "columns", None) if names is None else names
         X, y = _as_floats(X), _as_floats(y)
         self.X = X[:, None] if X.ndim == 1 else X
         self.y = y[:, 0] if y.ndim == 2 and y.shape[1] == 1 else y
@@ -41,9 +47,13 @@ class Problem:
                 names=len(self.names),
                 columns=n_features,
             )
-        self.summary = summarise(self.X, self.y, self.names, float(precision))
+        self._threads: Any = nullcontext if min(self.X.shape) >= WORTH_THREADS else one_blas_thread
         self._lock = RLock()
         self._known: dict[Hashable, Any] = {}
+        self._seconds: dict[Hashable, float] = {}
+        self.summary = self._once(
+            "summary", lambda: summarise(self.X, self.y, self.names, float(precision))
+        )
 
     def surface(self, settings: Settings) -> Surface:
         """The loss under these settings' `loss`, `scaling` and `fit_intercept`."""
@@ -54,17 +64,26 @@ class Problem:
             lambda: Surface(self.X, self.y, self.summary, solution, settings),
         )
 
+    def seconds_to_solve(self, settings: Settings) -> float:
+        """How long the exact fit took when it was first worked out, from the raw rows."""
+        self.surface(settings)
+        return self._seconds["summary"] + self._seconds["solution", bool(settings.fit_intercept)]
+
     @property
     def rows(self) -> tuple[Floats, Floats]:
         """X and y with each row in one piece of memory, as the compiled loop reads them."""
         return self._once(
-            "rows", lambda: (np.require(self.X, None, "CA"), np.require(self.y, None, "CA"))
+            "rows",
+            lambda: (np.require(self.X, None, ["C", "A"]), np.require(self.y, None, ["C", "A"])),
         )
 
     def _once(self, key: Hashable, make: Callable[[], T]) -> T:
         with self._lock:
             if key not in self._known:
-                self._known[key] = make()
+                with self._threads():
+                    began = perf_counter()
+                    self._known[key] = make()
+                    self._seconds[key] = perf_counter() - began
             return self._known[key]
 
 

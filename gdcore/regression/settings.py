@@ -62,8 +62,6 @@ class Settings:
         for name in ("max_steps", "epochs", "random_state"):
             if getattr(self, name) is not None:
                 require_count(name, getattr(self, name), least=0 if name == "random_state" else 1)
-        if max(self.max_steps or 0, self.epochs or 0) > MOST_STEPS:
-            raise InputError("A run can take at most {most:,} steps.", most=MOST_STEPS)
         if not isinstance(self.fit_intercept, bool | np.bool_):
             raise InputError(
                 "fit_intercept must be True or False, not {value}.", value=repr(self.fit_intercept)
@@ -86,7 +84,10 @@ class Settings:
     def step_limit(self, n_rows: int) -> int | None:
         """The nearer of `max_steps` and `epochs`, in updates. None if neither is given."""
         by_epochs = self.epochs and int(self.epochs) * self.steps_per_epoch(n_rows)
-        return min((int(limit) for limit in (self.max_steps, by_epochs) if limit), default=None)
+        limit = min((int(limit) for limit in (self.max_steps, by_epochs) if limit), default=None)
+        if limit and limit > MOST_STEPS:
+            raise InputError("A run can take at most {most:,} steps.", most=MOST_STEPS)
+        return limit
 
 
 def _as_start(start: object) -> tuple[float, ...]:

@@ -7,8 +7,8 @@ import numpy as np
 from gdcore.arrays import Floats, Ints
 from gdcore.descent.schedules import SCHEDULES
 from gdcore.descent.stopping import STOP_RULES
-from gdcore.regression.compiler import compiled
-from gdcore.regression.kernels import NO_STOP_RULE, gram_kernel, row_kernel
+from gdcore.regression.compiler import compiled, compiled_shuffle
+from gdcore.regression.kernels import NO_STOP_RULE, batches_kernel, gram_kernel, sgd_kernel
 from gdcore.regression.plan import Plan
 from gdcore.regression.problem import Problem
 from gdcore.regression.sampling import draw_epochs, rows_read
@@ -59,24 +59,42 @@ class GramStepper(Stepper):
 class RowStepper(Stepper):
     def __init__(self, plan: Plan, problem: Problem) -> None:
         super().__init__(plan)
-        surface = plan.surface
-        factor = surface.solution.usable / surface.scale
-        self.table = (*problem.rows, surface.shift, factor, surface.weight)
-        self.kernel = compiled(row_kernel, plan.optimizer)
-        self.rng = np.random.default_rng(plan.settings.random_state)
-        self.order: Ints = np.empty(0, dtype=np.int64)  # rows drawn and not yet read
+        surface, settings = plan.surface, plan.settings
+        self.table = (*problem.rows, surface.shift, surface.solution.usable / surface.scale)
+        size = settings.rows_per_step(surface.n_rows)
+        self.kernel = compiled(sgd_kernel if size == 1 else batches_kernel, plan.optimizer)
+        self.batch_size = () if size == 1 else (size,)
+        is_shuffled = settings.is_stochastic and settings.sampling == "shuffle"
+        self.shuffle = compiled_shuffle() if is_shuffled else None
+        self.rng = np.random.default_rng(settings.random_state)
+        # Drawn, and not yet used:
+        self.bits = np.empty(0, dtype=np.uint32)
+        self.order: Ints = np.empty(0, dtype=np.int64)
 
     def advance(self, marks: Ints) -> tuple[Ints, Floats, bool]:
-        plan, settings, n_rows = self.plan, self.plan.settings, self.plan.surface.n_rows
+        plan, n_rows = self.plan, self.plan.surface.n_rows
         path = np.empty((len(marks), len(plan.start)))
-        before, after = rows_read(n_rows, settings, np.array([self.steps, marks[-1]]))
-        missing = after - before - len(self.order)
-        began = perf_counter()
-        if missing > 0:
-            drawn = draw_epochs(self.rng, n_rows, settings, -(-missing // n_rows)).ravel()
-            self.order = np.append(self.order, drawn) if len(self.order) else drawn
+        before, after = rows_read(n_rows, plan.settings, np.array([self.steps, marks[-1]]))
         course = (self.state, self.steps, marks, path, self.pace, plan.optimizer.knobs)
-        used = self.kernel(*course, self.table, self.order, settings.rows_per_step(n_rows))
+        began = perf_counter()
+        if (missing := after - before - len(self.order)) > 0:
+            drawn = self._draw(-(-missing // n_rows)).ravel()
+            self.order = np.append(self.order, drawn) if len(self.order) else drawn
+        self.kernel(*course, self.table, plan.surface.weight, self.order, *self.batch_size)
         self.seconds += perf_counter() - began
-        self.order, self.steps = self.order[used:], int(marks[-1])
+        self.order, self.steps = self.order[after - before :], int(marks[-1])
         return marks, path, False
+
+    def _draw(self, epochs: int) -> Ints:
+        n_rows = self.plan.surface.n_rows
+        if self.shuffle is None:
+            return draw_epochs(self.rng, n_rows, self.plan.settings, epochs)
+        orders, done = np.empty((epochs, n_rows), dtype=np.int64), 0
+        while done < epochs:
+            # A row takes up to about 1.5 draws, and each raw number holds two.
+            wanted = 3 * (epochs - done) * n_rows // 2 - len(self.bits)
+            raw = self.rng.bit_generator.random_raw(max(wanted // 2, n_rows // 16) + 8)
+            bits = np.append(self.bits, raw.view(np.uint32))
+            filled, used = self.shuffle(orders[done:], bits)
+            self.bits, done = bits[used:], done + filled
+        return orders

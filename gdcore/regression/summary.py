@@ -108,8 +108,11 @@ def _require_usable(size: Floats, names: Sequence[str]) -> None:
 
 def _root_of_few_rows(block: Floats) -> tuple[Floats, Floats]:
     leftover = block[1:].mean(axis=1)
-    block[1:] -= leftover[:, None]
-    return leftover, block[1:].T
+    rows = block[1:].T
+    rows -= leftover
+    # Centred rows sum to 0, so one is redundant. This reflection shares it among the others.
+    rows[1:] -= rows[0] / (1 + np.sqrt(len(rows)))
+    return leftover, rows[1:]
 
 
 def _root_by_gram(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdcore.descent import Facts, Run, Status
+from gdcore.descent import Run, Status
 from gdcore.regression.loop import Trace
 from gdcore.regression.plan import Plan
 from gdcore.regression.promise import keeps_promise, target_variance
@@ -20,7 +20,7 @@ def judged(plan: Plan, trace: Trace) -> Run:
     limits = limits_on(surface, plan.settings)
     can_settle = limits.stable_rate is not None and plan.rate < limits.stable_rate
     errors = theta - surface.optimum
-    facts: Facts = replace(
+    facts = replace(
         limits,
         learning_rate=plan.rate,
         loss_gap=surface.weight * float(surface.excess(theta)),
@@ -35,14 +35,17 @@ def judged(plan: Plan, trace: Trace) -> Run:
         gradients=surface.gradient(trace.path),
         rates=plan.rate_at(trace.step_numbers.astype(float)),
         step_numbers=trace.step_numbers,
-        status=status_of(plan, trace),
+        status=_status(plan, trace, limits.stable_rate),
         ending=trace.ending,
         facts=facts,
     )
 
 
 def status_of(plan: Plan, trace: Trace) -> Status:
-    stable = limits_on(plan.surface, plan.settings).stable_rate
+    return _status(plan, trace, limits_on(plan.surface, plan.settings).stable_rate)
+
+
+def _status(plan: Plan, trace: Trace, stable: float | None) -> Status:
     arrived = keeps_promise(plan.surface, plan.settings, plan.start, trace.path[-1])
     if trace.ending == "not_finite" or (stable and _moves_away(plan, trace, stable, arrived)):
         return Status.DIVERGED

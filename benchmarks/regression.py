@@ -1,0 +1,149 @@
+"""Whole `fit` calls, validation included, beside scikit-learn and plain NumPy."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import tracemalloc
+import warnings
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from sklearn import linear_model
+from sklearn.exceptions import ConvergenceWarning
+
+from benchmarks.ratios import Ratio, speedup
+from gdcore import LinearRegression
+from gdcore.arrays import Floats
+from gdcore.descent import OPTIMIZERS
+from gdcore.regression import Problem, Settings, fit
+
+
+def table(n_rows: int, n_features: int) -> tuple[Floats, Floats]:
+    """Standardised, mildly correlated features and a noisy linear target."""
+    rng = np.random.default_rng(n_rows + n_features)
+    X = rng.normal(size=(n_rows, n_features))
+    X += 0.5 * rng.normal(size=(n_rows, 1))
+    X /= X.std(axis=0)
+    return X, 3 + X @ rng.normal(size=n_features) + rng.normal(size=n_rows)
+
+
+def against_sgd_regressor(
+    n_rows: int, n_features: int, epochs: int, at_least: float | None = None, **settings: str
+) -> Ratio:
+    X, y = table(n_rows, n_features)
+    rate = 0.0005
+    literal = {"learning_rate": rate, "epochs": epochs, "stop_on": None, "scaling": "none"}
+    ours = LinearRegression(**{"solver": "sgd", **literal, **settings})
+    # Its loss is half of ours, so the same steps need twice the rate.
+    theirs = linear_model.SGDRegressor(
+        penalty=None, learning_rate="constant", eta0=2 * rate, max_iter=epochs, tol=None
+    )
+    name = " ".join(settings.values()) or "sgd"
+    ratio = speedup(
+        f"{name}, {n_rows:,} × {n_features}, {epochs} epochs",
+        partial(ours.fit, X, y),
+        "`SGDRegressor`",
+        partial(theirs.fit, X, y),
+        at_least,
+        rounds=20 if n_rows < 10_000 else 3,
+    )
+    scores = f"; R² {ours.score(X, y):.4f} against {theirs.score(X, y):.4f}"
+    return Ratio(**vars(ratio) | {"detail": ratio.detail + scores})
+
+
+def against_least_squares(
+    solver: str, n_rows: int, n_features: int, at_least: float | None = None
+) -> Ratio:
+    X, y = table(n_rows, n_features)
+    return speedup(
+        f"{solver}, {n_rows:,} × {n_features:,}",
+        partial(LinearRegression(solver).fit, X, y),
+        "scikit-learn's `LinearRegression`",
+        partial(linear_model.LinearRegression().fit, X, y),
+        at_least,
+        rounds=20 if X.size < 100_000 else 3,
+    )
+
+
+def a_million_steps() -> Ratio:
+    """On a table with the shape and the unequal scales of raw Boston housing."""
+    X, y = table(392, 13)
+    X = (X + 2) * np.geomspace(0.1, 150, 13)
+    rate, steps, tolerance = 1e-7, 1_000_000, 1e-12
+
+    def numpy_loop() -> None:
+        design = np.c_[np.ones(len(y)), X]
+        theta, residual, loss = np.zeros(14), -y, np.inf
+        for _ in range(steps):
+            theta -= rate * 2 / len(y) * (residual @ design)
+            residual = design @ theta - y
+            loss, before = residual @ residual / len(y), loss
+            if abs(loss - before) < tolerance:
+                break
+
+    ours = LinearRegression(
+        scaling="none", learning_rate=rate, stop_on="loss", tolerance=tolerance, max_steps=steps
+    )
+    assert ours.fit(X, y).run_.steps == steps
+    work = "a million batch steps, 392 × 13, unscaled"
+    return speedup(work, partial(ours.fit, X, y), "a NumPy loop", numpy_loop, 100, rounds=2)
+
+
+def a_changed_rate() -> Ratio:
+    settings = Settings(learning_rate=0.05, max_steps=1000)
+    large, small = Problem(*table(1_000_000, 20)), Problem(*table(100, 20))
+    work = "a changed rate, batch, 1,000,000 × 20 loaded"
+    return speedup(
+        work, partial(fit, large, settings), "100 × 20", partial(fit, small, settings), rounds=20
+    )
+
+
+def peak_memory(solver: str) -> Ratio:
+    X, y = table(1_000_000, 20)
+    model = LinearRegression(solver).fit(X[:1000], y[:1000])
+    tracemalloc.start()
+    model.fit(X, y)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    work = f"peak extra memory, {solver}, 1,000,000 × 20"
+    return Ratio(work, "the size of X", peak / X.nbytes, "the size", at_most=1.5)
+
+
+def first_call(cache_is_empty: bool) -> Ratio:
+    def run(module: str, model: str) -> None:
+        code = f"import {module}; {module}.{model}.fit([[1], [2], [4]], [1, 2, 3])"
+        with tempfile.TemporaryDirectory() as empty:
+            cache = {"NUMBA_CACHE_DIR": empty} if cache_is_empty else {}
+            command = [sys.executable, "-W", "ignore", "-c", code]
+            subprocess.run(command, env=os.environ | cache, check=True)
+
+    return speedup(
+        "first sgd fit in a new process" + (", empty compile cache" if cache_is_empty else ""),
+        partial(run, "gdcore", "LinearRegression('sgd')"),
+        "`SGDRegressor`",
+        partial(run, "sklearn.linear_model", "SGDRegressor()"),
+        rounds=2,
+    )
+
+
+def measure() -> Iterator[Ratio]:
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        yield against_sgd_regressor(500, 10, 200, at_least=2)
+        yield against_sgd_regressor(100_000, 20, 10, at_least=4)
+        yield against_sgd_regressor(1_000_000, 20, 10, at_least=4)
+        yield against_sgd_regressor(100_000, 20, 10, solver="minibatch")
+        for optimizer in list(OPTIMIZERS)[1:]:
+            yield against_sgd_regressor(100_000, 20, 10, optimizer=optimizer)
+        for solver in ("exact", "batch"):
+            yield against_least_squares(solver, 1_000_000, 20, at_least=3)
+            yield against_least_squares(solver, 500, 10)
+            yield against_least_squares(solver, 20_000, 200)
+            yield against_least_squares(solver, 200, 5_000)
+        yield a_million_steps()
+        yield a_changed_rate()
+        for solver in ("exact", "batch", "sgd"):
+            yield peak_memory(solver)
+        yield first_call(cache_is_empty=False)
+        yield first_call(cache_is_empty=True)

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from gdcore import InputError
+from gdcore.descent import OPTIMIZERS, Adam, Momentum
+from gdcore.descent.optimizers import as_optimizer
+
+GRADIENTS = np.array([3.0, -1.0, 0.5, 2.0])
+
+
+def moves(name, gradients=GRADIENTS, rate=0.1):
+    optimizer, m, v, found = as_optimizer(name), 0.0, 0.0, []
+    for t, g in enumerate(gradients):
+        move, m, v = optimizer.rule(g, m, v, t, rate, optimizer.knobs)
+        found.append(move)
+    return np.array(found)
+
+
+def faded(values, beta):
+    """Σₛ β^(t−s)·values[s] for each t, with no recurrence."""
+    return np.convolve(values, beta ** np.arange(len(values)))[: len(values)]
+
+
+def average(values, beta):
+    return faded(values, beta) / faded(np.ones(len(values)), beta)
+
+
+@pytest.mark.parametrize(
+    ("name", "direction"),
+    [
+        ("gd", lambda g: g),
+        ("momentum", lambda g: faded(g, 0.9)),
+        ("nesterov", lambda g: g + 0.9 * faded(g, 0.9)),
+        ("adagrad", lambda g: g / np.sqrt(np.cumsum(g**2))),
+        ("rmsprop", lambda g: g / np.sqrt(0.1 * faded(g**2, 0.9))),
+        ("adam", lambda g: average(g, 0.9) / np.sqrt(average(g**2, 0.999))),
+    ],
+)
+def test_rule_equals_its_closed_form(name, direction):
+    assert_allclose(moves(name), -0.1 * direction(GRADIENTS), rtol=1e-7)
+
+
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_rule_is_elementwise(name):
+    together = moves(name, np.c_[GRADIENTS, GRADIENTS**2])
+    assert_allclose(together, np.c_[moves(name), moves(name, GRADIENTS**2)])
+
+
+@pytest.mark.parametrize("name", ["gd", "momentum", "nesterov"])
+@pytest.mark.parametrize("share", [0.98, 1.02])
+def test_stable_rate_is_the_edge(name, share):
+    optimizer, theta, m, v = as_optimizer(name), 1.0, 0.0, 0.0
+    rate = share * optimizer.stable_rate(3.0)
+    for t in range(500):
+        move, m, v = optimizer.rule(3 * theta, m, v, t, rate, optimizer.knobs)
+        theta += move
+    assert abs(theta) < 1e-6 if share < 1 else abs(theta) > 1e6
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: Momentum(1.0), lambda: Adam(epsilon=0), lambda: as_optimizer("newton")]
+)
+def test_bad_settings_are_refused(make):
+    with pytest.raises(InputError):
+        make()

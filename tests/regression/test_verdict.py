@@ -1,0 +1,115 @@
+"""Verdicts, the facts behind them, and the fixes offered."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gdcore.descent.schedules import SCHEDULES
+from gdcore.descent.stopping import STOP_RULES
+from gdcore.regression import Problem, Settings, fit, rate_limits
+
+HOUSES = Problem([1000, 2000, 3000], [300, 500, 700])
+RAW = {"scaling": "none"}
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "changed"),
+    [
+        ({"learning_rate": 1.1}, "diverged", {"learning_rate": 0.5}),
+        ({"learning_rate": 1e300}, "diverged", {"learning_rate": 0.5}),
+        ({"learning_rate": 1.001, "max_steps": 3}, "diverged", {"learning_rate": 0.5}),
+        ({"learning_rate": 1.0, "stop_on": "loss"}, "oscillating", {"learning_rate": 0.5}),
+        ({"learning_rate": 0.01, "max_steps": 10}, "unfinished", {"learning_rate": 0.5}),
+        (
+            {"learning_rate": 0.1, "stop_on": "step", "tolerance": 50},
+            "stalled",
+            {"stop_on": "auto", "tolerance": None},
+        ),
+        ({**RAW, "learning_rate": 0.01}, "diverged", {"scaling": "standard", "learning_rate": 0.5}),
+        (
+            {**RAW, "learning_rate": 1e-8, "stop_on": "loss", "tolerance": 1e-3},
+            "stalled",
+            {"scaling": "standard", "learning_rate": 0.5},
+        ),
+    ],
+)
+def test_batch_verdicts(settings, status, changed):
+    run = fit(HOUSES, Settings(**settings)).run
+    assert (run.status, run.fix.changes) == (status, changed)
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [
+        ({"solver": "sgd", "learning_rate": 0.15}, "oscillating"),
+        ({"solver": "sgd", "learning_rate": 0.6}, "diverged"),
+        ({"solver": "sgd", "learning_rate": 1e-5}, "unfinished"),
+        ({"optimizer": "rmsprop", "learning_rate": 2}, "oscillating"),
+        ({"optimizer": "adam", "learning_rate": 1e-3}, "unfinished"),
+    ],
+)
+def test_noisy_and_adaptive_verdicts(problem, settings, status):
+    run = fit(problem, Settings(**settings, epochs=100, stop_on=None)).run
+    assert run.status == status
+    assert run.fix is not None
+
+
+def test_standing_still_is_not_converging_when_there_is_little_to_gain():
+    noise = Problem(*np.random.default_rng(0).normal(size=(2, 20_000)))
+    result = fit(noise, Settings(learning_rate=1e-12, stop_on="loss"))
+    assert result.exact_r2 - result.r2 < 1e-3
+    assert result.run.status == "stalled"
+
+
+@given(
+    settings=st.builds(
+        Settings,
+        solver=st.sampled_from(["batch", "sgd", "minibatch"]),
+        scaling=st.sampled_from(["standard", "sample", "minmax", "none"]),
+        optimizer=st.sampled_from(["gd", "nesterov", "adam"]),
+        learning_rate=st.just("auto") | st.floats(-6, 2).map(lambda power: 10**power),
+        schedule=st.sampled_from(["auto", *SCHEDULES]),
+        stop_on=st.sampled_from(["auto", None, *STOP_RULES]),
+        max_steps=st.integers(1, 3000),
+        fit_intercept=st.booleans(),
+    )
+)
+def test_converged_is_true_and_a_fix_works(problem, settings):
+    result = fit(problem, settings)
+    assert np.isfinite([*result.run.losses, *result.run.path.flat]).all()
+    if result.run.status != "converged":
+        fix = result.run.fix
+        result = fit(problem, replace(settings, **fix.changes))
+        assert (result.run.status, result.run.steps) == ("converged", fix.steps)
+    design = np.c_[np.ones(50), problem.X] if settings.fit_intercept else problem.X
+    best = design @ np.linalg.lstsq(design, problem.y)[0]
+    r2_gap = np.mean((result.predict(problem.X) - best) ** 2) / problem.y.var()
+    assert r2_gap <= (1e-3 if settings.solver == "batch" else 1e-2)
+
+
+@pytest.mark.parametrize("optimizer", ["gd", "momentum", "nesterov"])
+def test_rate_limits_and_steps_needed_match_real_runs(problem, optimizer):
+    settings = Settings(optimizer=optimizer, scaling="none")
+    limits = rate_limits(problem, settings)
+
+    def run(rate):
+        return fit(problem, replace(settings, learning_rate=rate), try_fix=False).run
+
+    assert run(0.99 * limits.stable_rate).status == "converged"
+    assert run(1.01 * limits.stable_rate).ending == "not_finite"
+    slow = run(limits.fastest_rate / 10)
+    assert slow.steps > run(limits.fastest_rate).steps
+    assert slow.facts.steps_needed == pytest.approx(slow.steps, rel=0.1)
+
+
+@pytest.mark.parametrize("size", [1, 8])
+@pytest.mark.parametrize("X", [np.random.default_rng(0).normal(size=(400, 5)), np.eye(400)[0]])
+def test_stochastic_limit_is_practical(X, size):
+    problem = Problem(X, np.random.default_rng(1).normal(size=400))
+    settings = Settings(solver="minibatch", batch_size=size, epochs=30, stop_on=None)
+    stable = rate_limits(problem, settings).stable_rate
+    assert fit(problem, replace(settings, learning_rate=stable / 2)).run.status != "diverged"
+    assert fit(problem, replace(settings, learning_rate=stable * 4)).run.status == "diverged"
