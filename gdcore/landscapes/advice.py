@@ -11,9 +11,9 @@ from gdcore.descent.run import Facts, Status
 from gdcore.descent.stopping import DEFAULT_TOLERANCE
 from gdcore.landscapes.curvature import principal_curvatures
 from gdcore.landscapes.landscape import Landscape, length
-from gdcore.landscapes.loop import Trail
 from gdcore.landscapes.scout import Bottom
 from gdcore.landscapes.settings import Settings
+from gdcore.landscapes.trail import Trail
 from gdcore.landscapes.verdict import Verdict, heights
 
 LONGEST_FIX = 50_000  # steps; a fix is tried while the user waits
@@ -73,54 +73,48 @@ def candidates(
 ) -> Iterator[Changes]:
     """Changes of `descend`'s keywords that may make the run converge, the simplest first."""
     status, bottom = verdict.status, verdict.bottom
+    longer = _more_steps(facts, settings)
     if status is Status.SADDLE:
         yield from _other_starts(landscape, trail, bottom)
-    if bottom.kind in ("endless", "level", "edge"):
-        if status is not Status.SADDLE:  # no minimum lies this way, so no rate will do
-            yield {"maximize": not settings.maximize}
         return
-    if status is Status.SADDLE:
+    if bottom.kind in ("endless", "level", "edge"):  # no minimum lies this way: no rate will do
+        yield {"maximize": not settings.maximize}
+        yield {"maximize": not settings.maximize} | longer
         return
-    rates = [
-        {"learning_rate": new} for new in _other_rates(trail, verdict, facts, rate) if new != rate
-    ]
-    if settings.schedule == "line_search":
-        rates = []
+    searches = settings.schedule == "line_search"
+    rates = [] if searches else _other_rates(trail, verdict, facts, rate)
+    best, *others = [{"learning_rate": new} for new in rates if new != rate] or [{}]
     patient: Changes = {}
     if settings.stop_on not in ("auto", None):
         patient = {"stop_on": "auto", "tolerance": None}
-    longer = _more_steps(facts, settings)
+    is_short = settings.max_steps < 1000
 
     if status in (Status.STALLED, Status.UNFINISHED):
-        yield from rates[:1]
-        if status is Status.STALLED and patient:
-            yield patient
-            yield from (changes | patient for changes in rates[:1])
-        if settings.schedule not in ("constant", "line_search"):
+        yield best
+        if status is Status.STALLED:
+            yield from (patient, best | patient)
+        if settings.schedule != "constant" and not searches:
             yield {"schedule": "constant"}
-        if status is Status.UNFINISHED and settings.max_steps < 1000:
-            yield longer
-        if settings.is_plain and settings.schedule != "line_search":
+        if is_short:
+            yield from (longer, best | longer | patient)
+        if settings.is_plain and not searches:
             yield {"optimizer": "momentum"} | patient
-        yield from (changes | patient for changes in rates[1:2])
-        yield longer | patient
-        yield from (changes | longer | patient for changes in rates[:1])
+        yield from (changes | patient for changes in others[:1])
     else:
         # At a kink, under noise or with an adaptive rule, no constant rate settles.
-        needs_decay = status is Status.OSCILLATING and (
-            bottom.curvatures is None or facts.stable_rate is None or settings.noise > 0
-        )
-        if needs_decay and settings.schedule != "cosine":
+        never_settles = bottom.curvatures is None or facts.stable_rate is None or settings.noise
+        if status is Status.OSCILLATING and never_settles and settings.schedule != "cosine":
             yield {"schedule": "cosine"} | patient
-        yield from rates
+        yield from (best, *others)
         if settings.noise:
             yield {"noise": 0.0}
-        yield from (changes | longer | patient for changes in rates[:1])
-    if bottom.kind == "minimum" and not settings.noise:
+    if (facts.steps_needed or 0) < 3 * LONGEST_FIX or best:
+        yield best | longer | patient
+    usual: Changes = {"max_steps": 10_000} if settings.max_steps < 10_000 else {}
+    yield best | usual | patient
+    if bottom.kind == "minimum" and not settings.noise:  # Adam needs no curvature to set its rate
         stride = round_down(0.1 * length(trail.path[0] - bottom.point) or 0.1)
-        yield (
-            {"optimizer": "adam", "learning_rate": stride, "schedule": "cosine"} | longer | patient
-        )
+        yield {"optimizer": "adam", "learning_rate": stride, "schedule": "cosine"} | usual | patient
 
 
 def _other_rates(trail: Trail, verdict: Verdict, facts: Facts, rate: float) -> list[float]:

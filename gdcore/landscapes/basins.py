@@ -151,7 +151,8 @@ def escapes(
     with np.errstate(all="ignore"):
         bottom = scout(landscape, quiet.ends[0], length(quiet.ends[0] - point))
         trap = bottom.point if bottom.kind in ("minimum", "flat") else quiet.ends[0]
-        settled = descend_many(formula, noisy.ends, **keywords | {"keep_paths": False})
+        keywords["keep_paths"] = False
+        settled = descend_many(formula, noisy.ends, **keywords)
         is_away = np.abs(settled.ends - trap).max(axis=1) > 0.01 * (length(point - trap) or 1)
         is_better = landscape.sign * settled.losses < landscape.value(trap)
     return Escapes(trap, is_away & is_better, noisy)

@@ -9,8 +9,8 @@ import numpy as np
 
 from gdcore.landscapes.vocabulary import CONSTANTS, FUNCTIONS, OPERATORS
 
-# One value for each variable, in and one value out. A value is an np.float64 or an array.
-Closure = Callable[[Sequence[Any]], Any]
+# Takes one value for each variable, and returns one. A value is an np.float64 or an array.
+Closure = Callable[[Any], Any]
 
 # On arrays, pow() costs as much as dozens of products.
 _POWERS: dict[float, Callable[[Any], Any]] = {

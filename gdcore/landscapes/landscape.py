@@ -72,7 +72,7 @@ class FormulaLandscape(Landscape):
         self.formula, self.sign = formula, sign
         self._partials = formula.partials
         if sign < 0:
-            self._partials = tuple((lambda at, f=f: -f(at)) for f in formula.partials)  # type: ignore[misc]
+            self._partials = tuple((lambda at, f=f: -f(at)) for f in formula.partials)
 
     def value(self, points: Floats) -> Any:
         return self.sign * self.formula.value(points)
@@ -135,17 +135,18 @@ class CallableLandscape(Landscape):
 
     def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
         slope = self._gradient_at(point) @ direction if self.exact else self.slope(point, direction)
-        return self._value_at(point), slope
+        return self._value_at(point), float(slope)
 
     def slope(self, point: Floats, direction: Floats) -> float:
         """The slope along a unit vector by central differences, from the values alone."""
-        step = max(self._step, 1e-8 * abs(point @ direction))
+        step = max(self._step, 1e-8 * abs(float(point @ direction)))
         ahead, behind = point + step * direction, point - step * direction
-        return (self._value_at(ahead) - self._value_at(behind)) / ((ahead - behind) @ direction)
+        rise = self._value_at(ahead) - self._value_at(behind)
+        return float(rise / ((ahead - behind) @ direction))
 
     def truthful(self, points: Floats) -> Landscape:
         """Itself, unless the user's gradient disagrees with the values: the verdict needs truth."""
-        direction = np.random.default_rng(0).standard_normal(points.shape[-1])
+        direction: Floats = np.random.default_rng(0).standard_normal(points.shape[-1:])
         direction /= length(direction)
         theirs = self.gradient(points) @ direction
         ours = np.array([self.slope(point, direction) for point in points])

@@ -17,24 +17,11 @@ from gdcore.descent.stopping import DEFAULT_TOLERANCE, STOP_RULES, rule_fires
 from gdcore.landscapes.landscape import Landscape, length
 from gdcore.landscapes.line_search import first_minimum
 from gdcore.landscapes.settings import Settings
+from gdcore.landscapes.trail import TAIL_STEPS, Recorder, Trail
 
 Progress = Callable[[float], object]
 
-WHOLE_STEPS = 10_000  # every step up to this one is kept, and after it about 500 to a doubling
-TAIL_STEPS = 1000  # the last steps are kept too, since the verdict reads them
 _BLOCK_NUMBERS = 2**16  # a block this small stays in the processor's cache
-
-
-@dataclass(frozen=True, eq=False)
-class Trail:
-    """One run before its verdict. Every row is finite; `exit` is the first point that was not."""
-
-    path: Floats
-    losses: Floats
-    gradients: Floats
-    step_numbers: Ints
-    ending: Ending
-    exit: Floats | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +107,7 @@ def walk(
     ends, steps = starts.copy(), np.zeros(total, dtype=np.int64)
     failed, fired, exits = np.zeros(total, bool), np.zeros(total, bool), starts.copy()
     last_losses = landscape.value(starts)
-    records = _Records(total) if keep_trails else None
+    records = Recorder(total) if keep_trails else None
     made = 0
     while len(going):
         count = min(
@@ -153,9 +140,10 @@ def walk(
         if progress:
             progress(made / settings.max_steps)
     trails = []
-    for run in range(total if records else 0):
-        ending: Ending = "not_finite" if failed[run] else "rule" if fired[run] else "limit"
-        trails.append(Trail(*records.of(run), ending, exits[run] if failed[run] else None))  # type: ignore[union-attr]
+    if records:
+        for run in range(total):
+            ending: Ending = "not_finite" if failed[run] else "rule" if fired[run] else "limit"
+            trails.append(records.trail(run, ending, exits[run] if failed[run] else None))
     return Walk(ends, steps, failed, trails)
 
 
@@ -173,7 +161,7 @@ def _fires(
     tolerance = DEFAULT_TOLERANCE if settings.tolerance is None else settings.tolerance
     moves = np.diff(thetas, axis=0)
     if settings.stop_on != "auto":
-        rule = STOP_RULES.index(settings.stop_on)  # type: ignore[arg-type]
+        rule = STOP_RULES.index(settings.stop_on)
         sizes = (np.hypot.reduce(np.abs(rows), axis=1) for rows in (moves, slopes[1:]))
         limit = sign * tolerance if settings.stop_on == "target" else tolerance
         return rule_fires(rule, limit, losses[1:], np.diff(losses, axis=0), *sizes)
@@ -188,35 +176,6 @@ def _fires(
     return near | (stuck & (settings.is_plain | (bend == 0) & (slope == 0) | _again(stuck)))
 
 
-def _again(flags: np.ndarray) -> np.ndarray:
+def _again(flags: Any) -> Any:
+    """Whether each flag was also set a step earlier."""
     return np.vstack([np.zeros_like(flags[:1]), flags[:-1]])
-
-
-class _Records:
-    """The rows of each run's path, thinned as they age so that memory does not grow with steps."""
-
-    def __init__(self, total: int) -> None:
-        self.blocks: list[list[tuple[Any, ...]]] = [[] for _ in range(total)]
-        self.thinned = [0] * total
-
-    def add(self, made: int, going: Ints, last_rows: Ints, *arrays: Floats) -> None:
-        first = int(made > 0)  # a block's first row is the last of the block before
-        numbers = np.arange(made, made + len(arrays[0]))
-        for column, (run, last) in enumerate(zip(going.tolist(), last_rows.tolist(), strict=True)):
-            blocks, rows = self.blocks[run], slice(first, last + 1)
-            blocks.append((*(array[rows, ..., column] for array in arrays), numbers[rows]))
-            while (
-                made > WHOLE_STEPS
-                and (old := blocks[self.thinned[run]])[-1][-1] < made - TAIL_STEPS
-            ):
-                stride = 2 ** np.maximum(np.log2(old[-1] + 1).astype(int) - 9, 0)
-                kept = (old[-1] <= WHOLE_STEPS) | (old[-1] % stride == 0)
-                blocks[self.thinned[run]] = tuple(array[kept] for array in old)
-                if kept.any():
-                    self.thinned[run] += 1
-                else:
-                    del blocks[self.thinned[run]]
-
-    def of(self, run: int) -> tuple[Floats, Floats, Floats, Ints]:
-        path, losses, gradients, numbers = map(np.concatenate, zip(*self.blocks[run], strict=True))
-        return path, losses, gradients, numbers

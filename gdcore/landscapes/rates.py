@@ -78,14 +78,15 @@ def tune_rate(
     """
     maximize = keywords.get("maximize", False)
     if as_optimizer(optimizer).stable_rate(1.0) is None:
-        # An adaptive rule's rate is a distance, whatever the slope.
+        # An adaptive rule's rate is the length of its first step, which should stay in view.
         low, high = choose_window(formula, start, maximize)[0]
-        middle = (high - low) / 100
+        most = (high - low) / 2
     else:
-        middle = gentle_rate(formula, start, maximize) / 3
-    decade = round(np.log10(middle))
-    powers = range(decade - 3, decade + 3)
+        most = 300 * gentle_rate(formula, start, maximize)
+    decade = int(np.log10(most) // 1)
+    powers = range(decade - 5, decade + 1)
     rates = np.array([float(f"{digits}e{power}") for power in powers for digits in _ROUND_NUMBERS])
+    rates = rates[rates <= most]
     keywords |= {"optimizer": optimizer, "max_steps": max_steps}
     point = as_numbers("start", start, axes=1)
     runs = descend_many(formula, [point], learning_rate=rates, verdicts=False, **keywords)

@@ -17,11 +17,13 @@ from gdcore.landscapes.landscape import (
     CallableLandscape,
     Function,
     Landscape,
+    as_formula,
     as_landscape,
     require_defined,
 )
-from gdcore.landscapes.loop import WHOLE_STEPS, Progress, Trail, walk
+from gdcore.landscapes.loop import Progress, walk
 from gdcore.landscapes.settings import LandscapeSchedule, Settings, StopOn, as_numbers
+from gdcore.landscapes.trail import WHOLE_STEPS, Trail
 from gdcore.landscapes.verdict import Verdict, judge
 
 MAX_KEPT_NUMBERS = 20_000_000  # runs × steps × variables, where `descend_many` keeps the paths
@@ -142,6 +144,8 @@ def descend_many(
     """
     settings = Settings(**keywords)
     points = as_numbers("starts", starts, axes=2)
+    if np.ndim(starts) == 1 and not callable(function) and len(as_formula(function).variables) > 1:
+        points = points.T
     rates = as_numbers("learning_rate", learning_rate, axes=1)
     require_positive("learning_rate", float(rates.min()))
     total = max(len(points), len(rates))
@@ -184,19 +188,16 @@ def descend_many(
 def _judged(
     landscape: Landscape, trail: Trail, rate: float, settings: Settings
 ) -> tuple[Landscape, Trail, Verdict]:
-    if trail.exit is not None and abs(value := landscape.value(trail.exit)) < 1e150:
-        # J has a value here but no slope, as at the tip of a cone. The run ends on this point.
-        kept = slice(None) if np.isfinite(trail.gradients[0]).all() else slice(0)
-        trail = Trail(
-            np.vstack([trail.path[kept], trail.exit]),
-            np.append(trail.losses[kept], value),
-            np.vstack([trail.gradients[kept], np.zeros_like(trail.exit)]),
-            np.append(trail.step_numbers[kept], trail.step_numbers[kept].max(initial=-1) + 1),
-            trail.ending,
-            exit=None,
-        )
     if isinstance(landscape, CallableLandscape) and landscape.exact:
         landscape = landscape.truthful(trail.path[[0, -1]])
+    if trail.exit is not None and abs(value := landscape.value(trail.exit)) < 1e150:
+        # J has a value here but no slope: at the tip of a cone, or far out on a plateau.
+        ended = trail.ended_on_exit(value)
+        verdict = judge(landscape, ended, rate, settings)
+        if verdict.status is Status.CONVERGED or landscape.saturates(trail.exit):
+            return landscape, ended, verdict
+        if not np.isfinite(trail.gradients).all():
+            return landscape, ended, replace(verdict, status=Status.UNDEFINED)
     return landscape, trail, judge(landscape, trail, rate, settings)
 
 

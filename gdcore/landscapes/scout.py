@@ -111,7 +111,7 @@ def _probe(
             slopes, noise = (landscape.gradient(around) * directions).sum(axis=1), 0.0
         else:
             slopes = (landscape.value(around) - here) / radius
-            noise = 8 * np.spacing(abs(here)) / radius
+            noise = float(8 * np.spacing(abs(here)) / radius)
         steepest = np.abs(slopes[np.isfinite(slopes)]).max(initial=0)
         if steepest == 0 and radius == radii[0] and landscape.saturates(point):
             return "level", None

@@ -8,9 +8,9 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.descent.run import Status
 from gdcore.landscapes.landscape import Landscape, length
-from gdcore.landscapes.loop import TAIL_STEPS, WHOLE_STEPS, Trail
 from gdcore.landscapes.scout import Bottom, scout
 from gdcore.landscapes.settings import Settings
+from gdcore.landscapes.trail import TAIL_STEPS, WHOLE_STEPS, Trail
 
 NEAR = 2e-3  # of the way from the start to the minimum: this close is there
 FLAT_NEAR, FLAT_HEIGHT = 0.05, 1e-5  # on a flat bottom, this close and this low is there too
@@ -96,7 +96,7 @@ def _unsettled(
     stable = settings.method.stable_rate(max(bend, 1e-300))
     adapts = stable is None or settings.schedule == "line_search"
     last_rate = rate * settings.decay(trail.step_numbers[-2])
-    too_fast = not adapts and last_rate >= stable * (1 - 1e-6)
+    too_fast = not adapts and last_rate >= (stable or 0) * (1 - 1e-6)
 
     if not adapts and _is_rising(above):
         is_above_start = above[-1] > above[0] * (1 if settings.is_plain else 100)

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from gdcore import descend
+from gdcore.landscapes.opening import choose_start, choose_window, gentle_rate, stable_rate
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "(x - 2)^2",
+        "1e-9 (x - 5000)^2",
+        "1e9 x^2",
+        "x ln x",
+        "x + 1/x",
+        "x^3 - 3x",
+        "sin x + x/3",
+        "exp(x) - 2x",
+        "x^2 + xy + 3y^2",
+        "sin(x) cos(y)",
+        "(x - 300)^2 + (y + 40)^2",
+    ],
+)
+def test_a_typed_formula_opens_on_a_run_that_converges_in_view(formula):
+    start = choose_start(formula)
+    run = descend(formula, start, learning_rate=gentle_rate(formula, start))
+    lows, highs = np.transpose(choose_window(formula, start))
+    assert run.status == "converged" and 20 <= run.steps <= 2000
+    assert ((lows <= run.path) & (run.path <= highs)).all()
+    assert np.ptp(run.path, axis=0).max() > 0.03 * (highs - lows).max()
+
+
+@pytest.mark.parametrize("formula", ["x", "exp(-x)", "ln x", "x^2 - y^2", "0x"])
+def test_a_function_with_no_minimum_still_opens(formula):
+    start = choose_start(formula)
+    lows, highs = np.transpose(choose_window(formula, start))
+    assert (lows < start).all() and (start < highs).all() and gentle_rate(formula, start) > 0
+
+
+def test_the_stable_rate_belongs_to_the_optimiser_and_the_direction():
+    assert stable_rate("x^2", 1, "momentum") == 1.9
+    assert stable_rate("-x^2", 1, maximize=True) == 1
+    assert stable_rate("x^2", 1, "adam") is None and stable_rate("|x|", 1) is None

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from gdcore import descend
+from gdcore.descent import OPTIMIZERS
+from gdcore.landscapes.rates import steps_against_rate, three_rates, tune_rate
+
+
+def test_steps_follow_the_closed_form_up_to_the_stable_rate():
+    sweep = steps_against_rate("(x - 2)^2", 0, stop_on="gradient", tolerance=4e-6)
+    for rate, steps, status in zip(sweep.rates, sweep.steps, sweep.statuses, strict=True):
+        if 0.01 < rate < 1 and rate != 0.5:
+            assert (steps, status) == (
+                np.ceil(np.log(1e-6) / np.log(abs(1 - 2 * rate))),
+                "converged",
+            )
+        assert (status == "diverged") == (rate > 1)
+
+
+def test_three_rates_tell_three_stories():
+    runs = [descend("3x^2", 1, learning_rate=r, max_steps=50) for r in three_rates("3x^2", 1)]
+    assert [run.status for run in runs] == ["unfinished", "converged", "diverged"]
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_a_tuned_rate_beats_its_neighbours(optimizer):
+    def run(rate):
+        return descend("x^2 + 20y^2", (-4, 1), learning_rate=rate, optimizer=optimizer)
+
+    rate = tune_rate("x^2 + 20y^2", (-4, 1), optimizer)
+    best = run(rate)
+    assert best.status == "converged"
+    is_adaptive = best.facts.stable_rate is None
+    assert not is_adaptive or rate <= 6  # half the window, so the first step stays in view
+    for other in (run(rate / 10), run(min(rate * 10, 5))):
+        assert other.status != "converged" or other.steps >= best.steps

@@ -1,0 +1,194 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gdcore import InputError, descend
+from gdcore.descent import OPTIMIZERS
+from gdcore.descent.schedules import SCHEDULES
+from gdcore.landscapes import descend_many, parse_formula
+
+PARABOLA, BOWL = "(θ - 2)^2 + 5", "2x^2 + y^2"
+
+
+@pytest.mark.parametrize("function", [PARABOLA, lambda theta: (theta[0] - 2) ** 2 + 5])
+@pytest.mark.parametrize(
+    ("start", "rate", "keywords", "steps", "theta", "status"),
+    [
+        (0, 0.1, {"stop_on": "step"}, 80, 1.9999999646630588, "converged"),
+        (0, 0.1, {"stop_on": "loss"}, 44, 1.999891109642585, "converged"),
+        (4, 0.001, {"stop_on": "loss"}, 3569, 2.0015773637295693, "converged"),
+        (0, 1.1, {"stop_on": None, "max_steps": 8}, 8, -6.599633920000013, "diverged"),
+        (0, 1.0, {"stop_on": "loss"}, 1, 4, "oscillating"),
+        (0, 1e-10, {"stop_on": "loss"}, 1, 4e-10, "stalled"),
+    ],
+)
+def test_textbook_runs(function, start, rate, keywords, steps, theta, status):
+    run = descend(function, start, learning_rate=rate, tolerance=1e-8, **keywords)
+    assert (run.steps, run.status, len(run.path)) == (steps, status, steps + 1)
+    assert run.theta[0] == pytest.approx(theta, rel=1e-7)
+
+
+def test_bowl_follows_its_closed_form_and_knows_its_facts():
+    run = descend(BOWL, (-2, -3), learning_rate=0.05, max_steps=10)
+    assert run.theta == pytest.approx([-2 * 0.8**10, -3 * 0.9**10])
+    assert run.gradients == pytest.approx(run.path * [4, 2])
+    facts = run.facts
+    assert (facts.stable_rate, facts.condition, facts.fastest_rate) == (0.5, 2, 1 / 3)
+    assert (facts.loss_gap, facts.distance) == pytest.approx((run.loss, math.hypot(*run.theta)))
+    assert facts.steps_needed == descend(BOWL, (-2, -3), learning_rate=0.05).steps
+
+
+@pytest.mark.parametrize("schedule", SCHEDULES)
+@pytest.mark.parametrize("name", OPTIMIZERS)
+def test_every_form_of_the_loop_matches_a_naive_one(name, schedule):
+    keywords = {"optimizer": name, "schedule": schedule, "decay_steps": 200, "max_steps": 150}
+    keywords |= {"learning_rate": 0.002, "stop_on": None}
+    decay = {
+        "constant": lambda t: 1,
+        "inverse": lambda t: 1 / (1 + t / 200),
+        "exponential": lambda t: math.exp(-t / 200),
+        "cosine": lambda t: (1 + math.cos(math.pi * t / 200)) / 2,
+    }[schedule]
+    kind, theta, m, v = OPTIMIZERS[name], np.array([-2.0, -3.0]), 0, 0
+    for t in range(150):
+        move, m, v = kind.rule(theta * [4, 2], m, v, t, 0.002 * decay(t), kind().knobs)
+        theta = theta + move
+    for function in (BOWL, lambda p: 2 * p[0] ** 2 + p[1] ** 2):
+        assert descend(function, (-2, -3), try_fix=False, **keywords).theta == pytest.approx(theta)
+        many = descend_many(function, [(1, 1), (-2, -3)], verdicts=False, **keywords)
+        assert many.ends[1] == pytest.approx(theta)
+
+
+@pytest.mark.parametrize("stop_on", ["auto", "loss", "step", "gradient", None])
+def test_many_runs_equal_single_runs(stop_on):
+    starts, rates = [3, 3, 3, 0.5, 1], [0.01, 0.3, 8, 2.1, 0.1]
+    keywords = {"stop_on": stop_on, "max_steps": 400}
+    runs = descend_many("x - ln x", starts, learning_rate=rates, **keywords)
+    for index, (start, rate) in enumerate(zip(starts, rates, strict=True)):
+        run = descend("x - ln x", start, learning_rate=rate, try_fix=False, **keywords)
+        assert (runs.steps[index], runs.statuses[index]) == (run.steps, run.status)
+        assert runs.paths[index] == pytest.approx(run.path)
+
+
+def test_one_of_many_starts_may_be_outside_the_domain():
+    runs = descend_many("x - ln x", [-1, 2])
+    assert runs.statuses == ("undefined", "converged") and runs.failed.tolist() == [True, False]
+
+
+def test_line_search_turns_by_right_angles():
+    run = descend("x^2 + 10y^2", (10, 1), schedule="line_search")
+    moves = np.diff(run.path[:10], axis=0)
+    assert (moves[1:] * moves[:-1]).sum(axis=1) == pytest.approx(0, abs=1e-9)
+    assert run.rates[:9] == pytest.approx(1 / 11) and run.status == "converged"
+
+
+def test_ascent_reports_the_function_itself():
+    run = descend("5 - (x-2)^2", 0, maximize=True, stop_on="target", tolerance=4)
+    assert run.losses[-2] < 4 <= run.loss and run.gradients[0, 0] == 4
+    assert run.minimum == pytest.approx([2])
+
+
+def test_noise_is_seeded_and_has_its_deviation():
+    first, again, other = (
+        descend("0x", 0, learning_rate=1, noise=3, seed=seed, try_fix=False) for seed in (1, 1, 2)
+    )
+    assert first.theta == again.theta != other.theta
+    assert np.diff(first.path[:, 0]).std() == pytest.approx(3, rel=0.03)
+
+
+def test_a_long_path_is_thinned():
+    run = descend("x^2", 1, learning_rate=1e-6, max_steps=200_000, try_fix=False)
+    assert run.steps == 200_000 and len(run.path) < 15_000
+    assert run.step_numbers[:10_001].tolist() == list(range(10_001))
+    assert run.path[:, 0] == pytest.approx((1 - 2e-6) ** run.step_numbers)
+
+
+def test_an_undefined_run_says_where_it_stepped():
+    run = descend(lambda theta: math.log(theta[0]), 1, learning_rate=2)
+    assert (run.status, run.steps) == ("undefined", 0) and run.exit == pytest.approx([-1])
+
+
+def test_a_start_with_no_slope_is_undefined():
+    assert descend("cbrt(x)", 0).status == "undefined"
+
+
+def test_a_callable_can_spoil_nothing_and_sees_only_finite_points():
+    def gradient(theta):
+        assert np.isfinite(theta).all()
+        theta *= 2
+        return theta
+
+    start = np.array([1.0])
+    run = descend(lambda theta: theta @ theta, start, gradient, learning_rate=2)
+    assert (run.status, start[0], run.path[1, 0]) == ("diverged", 1, -3)
+
+
+def test_progress_can_cancel():
+    def cancel(fraction):
+        raise TimeoutError(fraction)
+
+    with pytest.raises(TimeoutError):
+        descend("x", 0, max_steps=10_000_000, progress=cancel)
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "keywords", "changes"),
+    [
+        (PARABOLA, 0, {"learning_rate": 1.1}, {"learning_rate": 0.5}),
+        (PARABOLA, 0, {"learning_rate": 1e-10, "stop_on": "loss"}, {"learning_rate": 0.5}),
+        (BOWL, (-2, -3), {"learning_rate": 0.2, "max_steps": 3}, {"max_steps": 200}),
+        ("-x^2", 1, {}, {"maximize": True}),
+        ("|x|", 1, {"learning_rate": 0.3}, {"schedule": "cosine"}),
+        ("x^2 + (y^2-1)^2", (1, 0), {}, {"start": (1.0, 0.1)}),
+        ("x - ln x", 3, {"learning_rate": 8}, {"learning_rate": 1.0}),
+    ],
+)
+def test_the_fix_is_round_and_works(formula, start, keywords, changes):
+    keywords = {"start": start} | keywords
+    fix = descend(formula, **keywords).fix
+    assert fix.changes == changes
+    fixed = descend(formula, **keywords | changes)
+    assert (fixed.status, fixed.steps) == ("converged", fix.steps)
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10_000), st.floats(0.05, 1.9), st.integers(-40, 40))
+def test_a_quadratic_converges_exactly_below_its_stable_rate(seed, share, power):
+    a, b, c, d = np.random.default_rng(seed).uniform(0.5, 2, 4).round(2)
+    formula = parse_formula(f"1e{power} * ({a}(x - 1)^2 + {b}(y + 2)^2 + ({c}x - {d}y)^2 + 7)")
+    hessian = 2 * np.array([[a + c * c, -c * d], [-c * d, b + d * d]])
+    stable = 2 / np.linalg.eigvalsh(hessian)[-1] / 10.0**power
+    run = descend(formula, (5, 3), learning_rate=share * stable, try_fix=False)
+    assert run.facts.stable_rate == pytest.approx(stable, rel=1e-6, abs=0)
+    if share < 0.99:
+        assert run.status == "converged"
+        assert run.theta == pytest.approx(np.linalg.solve(hessian, [2 * a, -4 * b]), abs=1e-5)
+    elif share > 1.001:
+        assert run.status == "diverged"
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({"start": (1, 2)}, "one number for each"),
+        ({"start": math.nan}, "start must be"),
+        ({"start": "here"}, "start must be"),
+        ({"function": "ln x", "start": -1}, "no finite value"),
+        ({"function": 5}, "must be text"),
+        ({"function": lambda theta: None}, "function must return"),
+        ({"gradient": lambda theta: [1, 2]}, "gradient must return"),
+        ({"learning_rate": 0}, "learning_rate"),
+        ({"optimizer": "sgd"}, "optimizer"),
+        ({"optimizer": "adam", "schedule": "line_search"}, "Line search"),
+        ({"stop_on": "target"}, "target rule"),
+        ({"tolerance": -1}, "tolerance"),
+        ({"max_steps": 10**9}, "at most"),
+        ({"noise": -1}, "noise"),
+    ],
+)
+def test_bad_input_is_named(keywords, words):
+    with pytest.raises(InputError, match=words):
+        descend(**{"function": PARABOLA, "start": 0} | keywords)
