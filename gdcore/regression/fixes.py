@@ -10,14 +10,14 @@ from gdcore.regression.auto import auto_rate, plans, starting_point
 from gdcore.regression.loop import Progress, trace
 from gdcore.regression.plan import Plan
 from gdcore.regression.problem import Problem
-from gdcore.regression.rates import limits_on, steps_needed
+from gdcore.regression.rates import limits_on, quiet_rate, steps_needed
 from gdcore.regression.settings import Settings
 from gdcore.regression.verdict import status_of
 
 Changes = dict[str, Any]
 
 TRIAL_WORK = 3 * 10**7  # some 6 ms
-LARGE_TRIAL_WORK = 10**9  # when the table is so large that a fair trial needs it
+LARGE_TRIAL_WORK = 2 * 10**9  # when the table is so large that a fair trial needs it
 TRIAL_STEPS, TRIAL_EPOCHS = 10_000, 30
 FULL_TRIALS = 4
 
@@ -96,13 +96,18 @@ def _candidates(problem: Problem, plan: Plan, run: Run) -> Iterator[Changes]:
 
 def _rates(problem: Problem, settings: Settings, plan: Plan, run: Run) -> list[Changes]:
     surface = problem.surface(settings)
-    best = auto_rate(surface, settings, starting_point(surface, settings))
-    rates = [round_down(best)]
-    if settings.is_stochastic or limits_on(surface, settings).stable_rate is None:
-        rates += [round_down(best / 10), round_down(best / 100)]
+    start = starting_point(surface, settings)
+    best = auto_rate(surface, settings, start)
+    if limits_on(surface, settings).stable_rate is None:
         if run.status == Status.OSCILLATING and surface is plan.surface:
-            rates = [round_down(min(best, plan.rate / factor)) for factor in (3, 10, 100)]
-    return [{"learning_rate": rate} for rate in rates]
+            best = min(best, plan.rate / 3)
+        rates = [best, best / 10, best / 100, best / 1000]
+    elif settings.is_stochastic:
+        quiet = min(best, quiet_rate(surface, settings, start))
+        rates = [quiet, best, quiet / 3] if plan.schedule == "constant" else [best, quiet]
+    else:
+        rates = [best]
+    return [{"learning_rate": round_down(rate)} for rate in rates]
 
 
 def _more_steps(problem: Problem, settings: Settings, limit: int) -> Changes:

@@ -13,6 +13,7 @@ from gdcore.regression.plan import Plan
 from gdcore.regression.problem import Problem
 from gdcore.regression.promise import has_arrived
 from gdcore.regression.steppers import GramStepper, RowStepper
+from gdcore.regression.surface import Surface
 
 Progress = Callable[[float], object]
 
@@ -66,8 +67,8 @@ def trace(problem: Problem, plan: Plan, progress: Progress | None = None) -> Tra
         stops = watch.fires(marks, thetas, looks)
         if fired or stops.any():
             ending, end = "rule", (end if fired else int(stops.argmax()) + 1)
-        if not np.isfinite(surface.loss(thetas[end - 1])):
-            ending, end = "not_finite", int(np.isfinite(surface.loss(thetas[:end])).argmin())
+        if not _is_finite(surface, thetas[end - 1]):
+            ending, end = "not_finite", int(_is_finite(surface, thetas[:end]).argmin())
         keep = kept[kept.searchsorted(marks[:end])] == marks[:end]
         keep[-1:] |= ending != "limit"
         step_numbers.append(marks[:end][keep])
@@ -77,6 +78,10 @@ def trace(problem: Problem, plan: Plan, progress: Progress | None = None) -> Tra
     # The last chunk may have run past the stop, and those steps are not part of the run.
     seconds = stepper.seconds * float(steps[-1]) / stepper.steps
     return Trace(steps, np.concatenate(path), ending, seconds)
+
+
+def _is_finite(surface: Surface, thetas: Floats) -> NDArray[np.bool_]:
+    return np.isfinite(surface.loss(thetas)) & np.isfinite(thetas).all(axis=-1)
 
 
 def _merged(rungs: Ints, looks: Ints, last: int) -> Ints:

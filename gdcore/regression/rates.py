@@ -55,6 +55,16 @@ def _noise_share(n_rows: int, settings: Settings) -> float:
     return ((batches - 1) * share(size) + share(n_rows - (batches - 1) * size)) / batches
 
 
+def quiet_rate(surface: Surface, settings: Settings, start: Floats) -> float:
+    """The constant rate at which sampling noise uses up half of what "converged" allows.
+
+    The excess MSE hovers near η·trace(H)·MSE/2 for single rows, and less for batches.
+    """
+    share = _noise_share(surface.n_rows, settings) * gain(as_optimizer(settings.optimizer))
+    noise = share * float(surface.eigenvalues.sum()) * surface.solution.mse
+    return promised_excess(surface, settings, start) / noise if noise else np.inf
+
+
 def _responses(optimizer: Optimizer) -> tuple[float, float, float, float]:
     """a, b, c and d in: move = −η (a·g + b·m), then m ← c·g + d·m."""
     move_by_g, c, _ = optimizer.rule(1.0, 0.0, 0.0, 0, 1.0, optimizer.knobs)

@@ -1,7 +1,9 @@
-"""Two passes over the rows, after which least squares never needs them again."""
+"""A few passes over the rows, after which least squares never needs them again."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +12,7 @@ from gdcore.arrays import Floats
 from gdcore.errors import InputError
 
 BLOCK_CELLS = 40_000  # a block stays in the processor's cache
+FOLD = 64  # rows
 # XᵀX is the quick way, but it loses as many digits as its condition number has.
 GRAM_CONDITION = 1e5
 QR_IS_CHEAP = 30_000  # cells
@@ -50,14 +53,13 @@ def summarise(X: Floats, y: Floats, names: Sequence[str], precision: float) -> S
     """`precision` is the relative rounding error of the type that X came in."""
     n_rows, n_features = X.shape
     with np.errstate(all="ignore"):
-        parts = np.array([(b.min(axis=1), b.max(axis=1), b.sum(axis=1)) for b in blocks(X, y)])
-    low, high = parts[:, 0, 1:].min(axis=0), parts[:, 1, 1:].max(axis=0)
+        low, high, total = (_by_column(ufunc, X, y) for ufunc in (np.minimum, np.maximum, np.add))
     size = np.maximum(-low, high)
     _require_usable(size, names)
 
     rounding = size * np.append(np.full(n_features, precision), np.finfo(float).eps)
     varies = high - low > 4 * np.finfo(float).eps * size
-    centre = np.where(varies, parts[:, 2, 1:].sum(axis=0) / n_rows, low)
+    centre = np.where(varies, total / n_rows, low)
     # Dividing by a power of two rounds nothing, and keeps the squares within range.
     unit = np.ldexp(1.0, np.frexp(np.maximum(high - low, 1 / LARGEST_FEATURE))[1])
 
@@ -79,6 +81,15 @@ def summarise(X: Floats, y: Floats, names: Sequence[str], precision: float) -> S
     return Summary(n_rows, low, high, centre + leftover * unit, deviation, rounding, root)
 
 
+def _by_column(ufunc: np.ufunc, X: Floats, y: Floats) -> Floats:
+    if X.flags.c_contiguous and len(X) > FOLD * FOLD:
+        # Short rows are slow to reduce, so many are laid side by side and reduced first.
+        folded, rest = np.split(X, [len(X) // FOLD * FOLD])
+        partly = ufunc.reduce(folded.reshape(-1, FOLD * X.shape[1]))
+        X = np.vstack([partly.reshape(FOLD, -1), rest])
+    return np.append(ufunc.reduce(X), ufunc.reduce(y))
+
+
 def _require_usable(size: Floats, names: Sequence[str]) -> None:
     """`size` is each column's largest magnitude, which any NaN or infinity takes over."""
     features, target = size[:-1], size[-1]
@@ -87,7 +98,7 @@ def _require_usable(size: Floats, names: Sequence[str]) -> None:
     if not np.isfinite(features).all():
         raise InputError(
             "These columns have missing (NaN) or infinite values: {names}.",
-            names=[names[j] for j in np.flatnonzero(~np.isfinite(features))],
+            names=list(compress(names, ~np.isfinite(features))),
         )
     if target and not 1 / LARGEST_TARGET < target < LARGEST_TARGET:
         raise InputError(
@@ -99,7 +110,7 @@ def _require_usable(size: Floats, names: Sequence[str]) -> None:
     if extreme.any():
         raise InputError(
             "These columns have values too large or too small to compute with: {names}.",
-            names=[names[j] for j in np.flatnonzero(extreme)],
+            names=list(compress(names, extreme)),
         )
 
 
@@ -134,7 +145,7 @@ def _root_by_gram(
 
 
 def _root_by_qr(centred: Iterator[Floats]) -> tuple[Floats, Floats]:
-    triangle = np.linalg.qr(next(centred).T, mode="r")
+    triangle: Any = np.linalg.qr(next(centred).T, mode="r")
     for block in centred:
         triangle = np.linalg.qr(np.hstack([triangle.T, block]).T, mode="r")
     return triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]

@@ -73,14 +73,16 @@ def _moves_away(plan: Plan, trace: Trace, stable: float, arrived: bool) -> bool:
 def _bounces(plan: Plan, trace: Trace, stable: float | None) -> bool:
     surface, steps = plan.surface, trace.step_numbers
     if stable is None:
-        # No theory for adaptive rules: over the second half, the loss often rose and hardly fell.
-        excess = surface.excess(trace.path[steps >= steps[-1] // 2])
-        if len(excess) < 4:
+        # No theory for adaptive rules: over the second half, it often turned and hardly gained.
+        late = trace.path[steps >= steps[-1] // 2]
+        if len(late) < 4:
             return False
+        gradients = surface.gradient(late)
+        turns = np.mean(np.vecdot(gradients[1:], gradients[:-1]) < 0)
+        excess = surface.excess(late)
+        rises = np.mean(excess[1:] > excess[:-1])
         earlier, later = np.array_split(excess, 2)
-        rises = np.mean(excess[1:] >= excess[:-1])
-        moves = not np.array_equal(trace.path[-1], trace.path[-2])
-        return bool(moves and rises > 0.2 and later.mean() > 0.7 * earlier.mean())
+        return bool(max(turns, rises) > 0.2 and later.mean() > 0.7 * earlier.mean())
     if not plan.settings.is_stochastic:
         return plan.schedule == "constant" and plan.rate >= stable * (1 - AT_THE_LIMIT)
     # A noise floor: the same steps without the noise would have ended much lower.

@@ -15,6 +15,7 @@ from gdcore.regression import Problem, Settings, fit
         ([1], [1], "at least 2 rows"),
         ([1, 2], [1, 2, 3], "2 rows, but the target has 3"),
         ([[1, np.nan], [2, 3]], [1, 2], "infinite values: x2"),
+        (np.append(np.nan, np.ones(5000)), np.ones(5001), "infinite values: x1"),
         ([1, 2], [1, np.inf], "target has missing"),
         ([1, 2], ["a", "b"], "real numbers"),
         ([1j, 2], [1, 2], "real numbers"),

@@ -48,6 +48,7 @@ def test_batch_verdicts(settings, status, changed):
         ({"solver": "sgd", "learning_rate": 0.6}, "diverged"),
         ({"solver": "sgd", "learning_rate": 1e-5}, "unfinished"),
         ({"optimizer": "rmsprop", "learning_rate": 2}, "oscillating"),
+        ({"optimizer": "rmsprop", "learning_rate": 0.5}, "oscillating"),
         ({"optimizer": "adam", "learning_rate": 1e-3}, "unfinished"),
     ],
 )
