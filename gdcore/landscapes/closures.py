@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from operator import itemgetter, neg
+from operator import add, itemgetter, mul, neg, sub
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,17 @@ from gdcore.landscapes.vocabulary import CONSTANTS, FUNCTIONS, OPERATORS
 # Takes one value for each variable, and returns one. A value is an np.float64 or an array.
 Closure = Callable[[Any], Any]
 
+# A step of one run is mostly calls, so the commonest operations are written out to save one each.
+_INLINE: dict[Any, tuple[Callable[..., Closure], Callable[..., Closure]]] = {
+    add: (lambda a, b: lambda v: a(v) + b(v), lambda a, number: lambda v: a(v) + number),
+    sub: (lambda a, b: lambda v: a(v) - b(v), lambda a, number: lambda v: a(v) - number),
+    mul: (lambda a, b: lambda v: a(v) * b(v), lambda a, number: lambda v: a(v) * number),
+}
 # On arrays, pow() costs as much as dozens of products.
-_POWERS: dict[float, Callable[[Any], Any]] = {
-    2: lambda u: u * u,
-    3: lambda u: u * u * u,
-    4: lambda u: (square := u * u) * square,
+_POWERS: dict[float, Callable[[Closure], Closure]] = {
+    2: lambda a: lambda v: (u := a(v)) * u,
+    3: lambda a: lambda v: (u := a(v)) * u * u,
+    4: lambda a: lambda v: (square := (u := a(v)) * u) * square,
 }
 
 
@@ -39,8 +45,8 @@ def _build(node: ast.expr, variables: Sequence[str]) -> Any:
             return _unary(neg, _build(operand, variables))
         case ast.BinOp(left=left, op=op, right=right):
             a, b = _build(left, variables), _build(right, variables)
-            if isinstance(op, ast.Pow) and b in _POWERS:
-                return _unary(_POWERS[b], a)
+            if isinstance(op, ast.Pow) and callable(a) and b in _POWERS:
+                return _POWERS[b](a)
             return _binary(OPERATORS[type(op)], a, b)
         case ast.Call(func=ast.Name(id=name), args=arguments):
             parts = [_build(argument, variables) for argument in arguments]
@@ -53,13 +59,19 @@ def _unary(function: Callable[..., Any], a: Any) -> Any:
 
 
 def _binary(function: Callable[..., Any], a: Any, b: Any) -> Any:
-    if callable(a) and callable(b):
-        return lambda values: function(a(values), b(values))
-    if callable(a):
-        return lambda values: function(a(values), b)
-    if callable(b):
+    if not callable(a) and not callable(b):
+        return function(a, b)
+    if function in (add, mul) and not callable(a):
+        a, b = b, a
+    if function in _INLINE:
+        both, with_number = _INLINE[function]
+        if callable(a):
+            return both(a, b) if callable(b) else with_number(a, b)
+    if not callable(a):
         return lambda values: function(a, b(values))
-    return function(a, b)
+    if not callable(b):
+        return lambda values: function(a(values), b)
+    return lambda values: function(a(values), b(values))
 
 
 def as_source(tree: ast.expr, variables: Sequence[str]) -> str:

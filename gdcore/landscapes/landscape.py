@@ -48,6 +48,10 @@ class Landscape(ABC):
         """The gradient in the loop's form."""
 
     @abstractmethod
+    def losses(self, parts: Parts) -> Any:
+        """The value at θ in the loop's form."""
+
+    @abstractmethod
     def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
         """The value at one point, and the slope in one direction."""
 
@@ -84,7 +88,13 @@ class FormulaLandscape(Landscape):
         return list(columns)
 
     def slopes(self, parts: Parts) -> Parts:
-        return [partial(parts) for partial in self._partials]
+        slopes = []
+        for partial in self._partials:  # a comprehension would cost a call of its own
+            slopes.append(partial(parts))
+        return slopes
+
+    def losses(self, parts: Parts) -> Any:
+        return self.sign * self.formula.closure(parts)
 
     def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
         at, slope = [point[index] for index in range(len(point))], 0.0
@@ -132,6 +142,9 @@ class CallableLandscape(Landscape):
     def slopes(self, parts: Parts) -> Parts:
         (theta,) = parts
         return [self._gradient_at(theta) if theta.ndim == 1 else self.gradient(theta.T).T]
+
+    def losses(self, parts: Parts) -> Any:
+        return self.value(parts[0].T)
 
     def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
         slope = self._gradient_at(point) @ direction if self.exact else self.slope(point, direction)

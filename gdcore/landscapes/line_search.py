@@ -12,7 +12,8 @@ HORIZON = 1e12  # a line that still falls this many times the size of θ away ha
 
 @dataclass(frozen=True)
 class LineEnd:
-    """`level` falls for ever towards a bound, `endless` without one. `edge` ends the domain."""
+    """`level` falls for ever towards a bound, `endless` without one. An `edge` is a pole,
+    or the end of the domain."""
 
     distance: float
     kind: Literal["minimum", "level", "endless", "edge"]
@@ -36,7 +37,8 @@ def first_minimum(
         return _Sample(distance, *landscape.along(point + distance * direction, direction))
 
     def is_past(new: _Sample, old: _Sample) -> bool:
-        rose = new.value - old.value > 1e-12 * abs(old.value) + abs(old.slope) * new.distance * 1e-3
+        fall = -old.slope * (new.distance - old.distance)
+        rose = new.value - old.value > 1e-12 * abs(old.value) + min(1e-3 * fall, abs(old.value))
         return rose or not new.slope <= 0 or math.isnan(new.value)
 
     size = max(map(abs, point.tolist()))
@@ -61,7 +63,10 @@ def first_minimum(
         if abs(middle.slope) <= precision * -first.slope and middle.value <= low.value:
             return LineEnd(middle.distance, "minimum")
         low, high = (low, middle) if is_past(middle, low) else (middle, high)
-    if not math.isfinite(high.value + high.slope):
+    # At a cusp the slope grows without bound too, but only at a pole does J keep falling with it.
+    last_fall = -low.slope * (high.distance - low.distance)
+    is_pole = low.slope < 1e3 * first.slope and last_fall > 1e-3 * (first.value - low.value) > 0
+    if is_pole or not math.isfinite(high.value):
         return LineEnd(low.distance, "edge")
     # The far side of a kink, so that the next gradient shows what lies beyond it.
-    return LineEnd(high.distance if high.slope > 0 else low.distance, "minimum")
+    return LineEnd(low.distance if high.slope <= 0 else high.distance, "minimum")

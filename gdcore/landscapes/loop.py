@@ -7,6 +7,7 @@ run back to where it ended. Arrays in a block have the axes (step, variable, run
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ import numpy as np
 from gdcore.arrays import Floats, Ints
 from gdcore.descent.run import Ending
 from gdcore.descent.stopping import DEFAULT_TOLERANCE, STOP_RULES, rule_fires
-from gdcore.landscapes.landscape import Landscape, length
+from gdcore.landscapes.landscape import Landscape, Parts, length
 from gdcore.landscapes.line_search import first_minimum
 from gdcore.landscapes.settings import Settings
 from gdcore.landscapes.trail import TAIL_STEPS, Recorder, Trail
@@ -50,8 +51,8 @@ class _Walkers:
         self.random = np.random.default_rng(settings.seed) if settings.noise else None
         self.reaches = np.full(len(rates), np.nan)
 
-    def advance(self, first: int, count: int) -> tuple[Floats, Floats]:
-        """Take `count` steps. Return θ and ∇J before them and after each."""
+    def advance(self, first: int, count: int) -> tuple[Parts, Parts]:
+        """Take `count` steps. Return the parts of θ and of ∇J before them and after each."""
         method, slopes = self.settings.method, self.landscape.slopes
         rule, knobs = type(method).rule, method.knobs
         searches, random = self.settings.schedule == "line_search", self.random
@@ -72,15 +73,21 @@ class _Walkers:
             thetas += theta
             gradients += g
         self.g = g
-        shape = (count + 1, self.shape[0], -1)
-        return np.array(thetas).reshape(shape), np.array(gradients).reshape(shape)
+        return thetas, gradients
+
+    def stayed_finite(self, thetas: Parts) -> bool:
+        """A θ that is not finite stays so, but a run may leave the domain and come back."""
+        size = len(self.theta)
+        steps = (thetas[at : at + size] for at in range(size, len(thetas), size))
+        arrays = chain(self.theta, self.g, map(self.landscape.losses, steps))
+        return bool(np.isfinite(sum(array.sum() for array in arrays)))
 
     def keep(self, going: np.ndarray) -> None:
         self.rates, self.reaches = self.rates[going], self.reaches[going]
         for state in (self.theta, self.g, self.m, self.v):
             state[:] = [part[..., going] for part in state]
 
-    def _best_rates(self, theta: list[Any], g: list[Any]) -> Any:
+    def _best_rates(self, theta: Parts, g: Parts) -> Any:
         points, slopes = (np.array(parts).reshape(self.shape[0], -1).T for parts in (theta, g))
         rates = np.zeros(len(points))
         for run, (point, slope) in enumerate(zip(points, slopes, strict=True)):
@@ -106,15 +113,21 @@ def walk(
     going = np.arange(total)
     ends, steps = starts.copy(), np.zeros(total, dtype=np.int64)
     failed, fired, exits = np.zeros(total, bool), np.zeros(total, bool), starts.copy()
-    last_losses = landscape.value(starts)
     records = Recorder(total) if keep_trails else None
     made = 0
     while len(going):
         count = min(
             _block_steps(landscape, settings, made, origins.size), settings.max_steps - made
         )
-        thetas, gradients = walkers.advance(made, count)
-        losses = np.vstack([last_losses, landscape.value(thetas[1:].transpose(0, 2, 1))])
+        if progress and made:
+            progress(made / settings.max_steps)
+        block = walkers.advance(made, count)
+        is_bare = not records and settings.stop_on is None and 0 < made < settings.max_steps - count
+        if is_bare and walkers.stayed_finite(block[0]):  # no run ended, and no row is wanted
+            made += count
+            continue
+        thetas, gradients = (np.array(parts).reshape(count + 1, -1, len(going)) for parts in block)
+        losses = landscape.value(thetas.transpose(0, 2, 1))
         broken = ~(np.isfinite(losses) & np.isfinite(thetas + 0 * gradients).all(axis=1))
         stops = broken.copy()
         if settings.stop_on is not None:
@@ -131,14 +144,12 @@ def walk(
             ends[runs], steps[runs] = thetas[rows, :, columns], made + rows
         if records:
             records.add(made, going, last_rows, thetas, losses, gradients)
-        made, last_losses = made + count, losses[-1]
+        made += count
         if done.all():
             break
         if done.any():
-            going, origins, last_losses = going[~done], origins[:, ~done], last_losses[~done]
+            going, origins = going[~done], origins[:, ~done]
             walkers.keep(~done)
-        if progress:
-            progress(made / settings.max_steps)
     trails = []
     if records:
         for run in range(total):

@@ -37,9 +37,12 @@ def choose_start(formula: str | Formula, maximize: bool = False) -> tuple[float,
     points = points[defined & (slopes > 0)] if (slopes[defined] > 0).any() else points[defined]
     landscape = as_landscape(formula, None, points[0], maximize)
     with np.errstate(all="ignore"):
-        for point in points[:8]:
+        for point in points[:16]:
             bottom = scout(landscape, point, 0)
-            if bottom.kind == "minimum" and length(bottom.point - point) > 0.1 * length(point):
+            way = length(bottom.point - point)
+            drop = landscape.value(point) - landscape.value(bottom.point)
+            is_sloped = length(landscape.gradient(point)) * way > 0.3 * drop  # not on a plateau
+            if bottom.kind == "minimum" and way > 0.1 * length(point) and is_sloped:
                 return tuple(point.tolist())
     return tuple(points[0].tolist())
 

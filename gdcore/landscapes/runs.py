@@ -19,6 +19,7 @@ from gdcore.landscapes.landscape import (
     Landscape,
     as_formula,
     as_landscape,
+    length,
     require_defined,
 )
 from gdcore.landscapes.loop import Progress, walk
@@ -190,7 +191,10 @@ def _judged(
 ) -> tuple[Landscape, Trail, Verdict]:
     if isinstance(landscape, CallableLandscape) and landscape.exact:
         landscape = landscape.truthful(trail.path[[0, -1]])
-    if trail.exit is not None and abs(value := landscape.value(trail.exit)) < 1e150:
+    if (
+        trail.exit is not None
+        and length(trail.exit) + abs(value := landscape.value(trail.exit)) < 1e150
+    ):
         # J has a value here but no slope: at the tip of a cone, or far out on a plateau.
         ended = trail.ended_on_exit(value)
         verdict = judge(landscape, ended, rate, settings)

@@ -29,6 +29,8 @@ class Bottom:
 
 def scout(landscape: Landscape, origin: Floats, travelled: float) -> Bottom:
     """Follow the landscape down from `origin`, which a run has `travelled` some way to reach."""
+    if not np.isfinite(landscape.value(origin)):
+        return Bottom("edge", origin)
     kind, point = _follow(landscape, origin, travelled)
     if kind != "minimum":
         return Bottom(kind, point)
@@ -37,8 +39,17 @@ def scout(landscape: Landscape, origin: Floats, travelled: float) -> Bottom:
     size = float(np.abs(point).max())
     unit = max(min(reach, 1.0) or 0.1, 0.01 * min(size, 1.0), 1e-9 * size)
     curvatures, axes = principal_curvatures(landscape.gradient, point, unit)
+    is_smooth = np.isfinite(curvatures).all()
+    if not is_smooth and _is_pole(landscape, point, 1e-4 * unit * axes[0]):
+        return Bottom("edge", point)
     kind, way_down = _probe(landscape, point, axes, unit, max(reach, 1.0))
-    return Bottom(kind, point, curvatures if np.isfinite(curvatures).all() else None, way_down)
+    return Bottom(kind, point, curvatures if is_smooth else None, way_down)
+
+
+def _is_pole(landscape: Landscape, point: Floats, move: Floats) -> bool:
+    """Whether each tenfold step closer gains as much depth as the last: there is no floor."""
+    far, near, nearest = landscape.value(point + np.array([[1], [0.1], [0.01]]) * move)
+    return bool(near - nearest > 0.9 * (far - near) > 16 * np.spacing(abs(far)))
 
 
 def _follow(landscape: Landscape, origin: Floats, travelled: float) -> tuple[Kind, Floats]:
@@ -51,7 +62,7 @@ def _follow(landscape: Landscape, origin: Floats, travelled: float) -> tuple[Kin
     distance, idle = 1e-6 * (min(travelled, 1.0) or 1e-3), 0
     for _ in range(min(60 + 4 * len(origin), 200)):
         move = -inverse.times(gradient)
-        if not move @ gradient < 0:
+        if not -np.inf < move @ gradient < 0:
             inverse, move = _InverseHessian(len(origin)), -gradient
         size = length(move)
         # Short guesses, so that the search does not leap over the nearest valley.
@@ -62,7 +73,7 @@ def _follow(landscape: Landscape, origin: Floats, travelled: float) -> tuple[Kin
         if end.kind != "minimum":
             return end.kind, point
         gone = length(point - origin)
-        if gone > horizon:
+        if not gone < horizon:
             return "endless", point
         before, gradient = gradient, landscape.gradient(point) / steepness
         tiny = 1e-7 * min(max(travelled, gone), 1.0) + 1e-15 * length(point)
@@ -86,7 +97,7 @@ class _InverseHessian:
 
     def learn(self, step: Floats, change: Floats) -> None:
         if (bend := step @ change) > 0:
-            self.scale = self.scale or bend / (change @ change)
+            self.scale = self.scale or float(bend / (change @ change))
             image, share = self.times(change), step / bend
             self.left = np.vstack([self.left, share, image])
             self.right = np.vstack([self.right, (bend + change @ image) * share - image, -share])
@@ -113,8 +124,6 @@ def _probe(
             slopes = (landscape.value(around) - here) / radius
             noise = float(8 * np.spacing(abs(here)) / radius)
         steepest = np.abs(slopes[np.isfinite(slopes)]).max(initial=0)
-        if steepest == 0 and radius == radii[0] and landscape.saturates(point):
-            return "level", None
         noise += (1e-13 if landscape.exact else 1e-8) * (1 + length(point) / radius) * steepest
         # Round-off inside a formula can tilt one radius, but hardly three in a row.
         trend = np.vstack([trend[1:], 1.0 * ~(slopes <= noise) - (slopes < -noise - lean)])
@@ -124,4 +133,7 @@ def _probe(
         undecided &= trend.sum(axis=0) < 3
         if not undecided.any():
             break
-    return "level" if undecided.all() else "minimum", None
+    # A true flat bottom is a minimum. One that is flat only because exp() ran out of digits is not.
+    is_blank = undecided.any() or not np.isfinite(residual).all()
+    faded = is_blank and landscape.saturates(point + radii[0] * directions[-1])
+    return "level" if faded or undecided.all() else "minimum", None

@@ -8,11 +8,12 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.descent.run import Status
 from gdcore.landscapes.landscape import Landscape, length
+from gdcore.landscapes.line_search import HORIZON
 from gdcore.landscapes.scout import Bottom, scout
 from gdcore.landscapes.settings import Settings
 from gdcore.landscapes.trail import TAIL_STEPS, WHOLE_STEPS, Trail
 
-NEAR = 2e-3  # of the way from the start to the minimum: this close is there
+NEAR, NEAR_HEIGHT = 2e-3, 0.01  # as shares of the run's: this close and this low is there
 FLAT_NEAR, FLAT_HEIGHT = 0.05, 1e-5  # on a flat bottom, this close and this low is there too
 
 
@@ -30,7 +31,11 @@ def judge(landscape: Landscape, trail: Trail, rate: float, settings: Settings) -
             Status.DIVERGED if overflowed else Status.UNDEFINED, scout(landscape, start, 0)
         )
     bottom = scout(landscape, end, length(end - start))
-    if bottom.kind in ("minimum", "flat") and _has_arrived(landscape, trail, bottom.point):
+    # Out here float64 is too coarse to probe, so only a clear bowl counts as a minimum.
+    is_bowl = bottom.curvatures is not None and bottom.curvatures[0] > 0
+    if length(end) > HORIZON * max(length(start), 1.0) and not is_bowl:
+        return Verdict(Status.DIVERGED, scout(landscape, start, 0))
+    if bottom.kind in ("minimum", "flat") and _has_arrived(landscape, trail, bottom, settings):
         return Verdict(Status.CONVERGED if bottom.kind == "minimum" else Status.SADDLE, bottom)
     status = _unsettled(landscape, trail, bottom, rate, settings)
     if status is Status.DIVERGED:
@@ -38,12 +43,14 @@ def judge(landscape: Landscape, trail: Trail, rate: float, settings: Settings) -
     return Verdict(status or _slow(landscape, trail, bottom), bottom)
 
 
-def _has_arrived(landscape: Landscape, trail: Trail, target: Floats) -> bool:
+def _has_arrived(landscape: Landscape, trail: Trail, bottom: Bottom, settings: Settings) -> bool:
+    target = bottom.point
     offsets = trail.path - target
     reach, distance, size = length(offsets[0]), length(offsets[-1]), length(target)
     is_closer = distance < 0.99 * reach
     # A bouncing run may land right on the minimum. It stays only if the slope has gone too.
-    if len(offsets) > 1 and length(trail.gradients[-1]) > 1e-3 * length(trail.gradients[-2]):
+    may_bounce = len(offsets) > 1 and settings.schedule != "line_search"
+    if may_bounce and length(trail.gradients[-1]) > 1e-3 * length(trail.gradients[-2]):
         distance = max(distance, length(offsets[-2]))
     if distance <= 2e-15 * size:
         return True
@@ -56,8 +63,9 @@ def _has_arrived(landscape: Landscape, trail: Trail, target: Floats) -> bool:
     # Each variable must have come most of its own way, or a steep one would hide a slow one.
     if (np.abs(offsets[-1]) > FLAT_NEAR * np.abs(offsets).max(axis=0) + 1e-4 * reach).any():
         return False
-    if distance <= NEAR * reach:
-        return True
+    if distance <= NEAR * reach:  # but after one long leap, a whole valley is near
+        above = heights(landscape, trail, bottom)
+        return bool(above[-1] <= NEAR_HEIGHT * above.max())
     pulls = _pulls(trail, target)
     is_low = abs(pulls[-1]) <= FLAT_HEIGHT * pulls.max()
     return bool(is_low and distance <= FLAT_NEAR * min(reach, max(size, 1.0)))

@@ -18,6 +18,7 @@ from gdcore.landscapes.opening import choose_start, choose_window, gentle_rate, 
         "exp(x) - 2x",
         "x^2 + xy + 3y^2",
         "sin(x) cos(y)",
+        "-exp(-x^2 - y^2)",
         "(x - 300)^2 + (y + 40)^2",
     ],
 )
