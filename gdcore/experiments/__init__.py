@@ -1,0 +1,1 @@
+"""Experiments on a table, each of which settles one question about descent."""
