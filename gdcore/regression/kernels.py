@@ -209,7 +209,7 @@ def shuffle(orders: Ints, bits: NDArray[np.uint32]) -> tuple[int, int]:
     Returns how many rows the bits were enough for, and how many bits those took.
     """
     epochs, n_rows = orders.shape
-    partners = np.empty(n_rows, dtype=np.uint32)
+    rows, partners = np.empty(n_rows, np.uint32), np.empty(n_rows, np.uint32)
     widest = 1
     while widest < n_rows - 1:
         widest = 2 * widest + 1
@@ -228,8 +228,9 @@ def shuffle(orders: Ints, bits: NDArray[np.uint32]) -> tuple[int, int]:
             mask //= 2
         used = place
         for i in range(n_rows):
-            orders[epoch, i] = i
+            rows[i] = i
         for i in range(n_rows - 1, 0, -1):
-            here, there = np.uint64(i), partners[np.uint64(i)]
-            orders[epoch, here], orders[epoch, there] = orders[epoch, there], orders[epoch, here]
+            there = partners[np.uint64(i)]
+            orders[epoch, np.uint64(i)], rows[there] = rows[there], rows[np.uint64(i)]
+        orders[epoch, 0] = rows[0]
     return epochs, used

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import compress
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
 
-BLOCK_CELLS = 40_000  # a block stays in the processor's cache
+BLOCK_CELLS = 20_000  # a block stays in the processor's cache
 FOLD = 64  # rows
 # XᵀX is the quick way, but it loses as many digits as its condition number has.
 GRAM_CONDITION = 1e5
@@ -37,15 +38,21 @@ class Summary:
     root: Floats
 
 
-def blocks(X: Floats, y: Floats) -> Iterator[Floats]:
-    """[1, X, y], some rows at a time and transposed, since NumPy is quick along the last axis."""
+def blocks(X: Floats, y: Floats, shift: Floats, factor: Floats) -> Iterator[Floats]:
+    """([1, X, y] − shift)·factor, some rows at a time. Each block overwrites the last."""
     n_rows, n_features = X.shape
     size = min(n_rows, max(BLOCK_CELLS // (n_features + 2), 4 * n_features))
-    buffer = np.ones((n_features + 2, size))
+    buffer = np.empty((size, n_features + 2))
+    # NumPy is slow to broadcast along short rows, so those are repeated in full.
+    copies = size if n_features < FOLD else 1
+    shift, factor = np.tile(shift, (copies, 1)), np.tile(factor, (copies, 1))
     for first in range(0, n_rows, size):
-        block = buffer[:, : min(size, n_rows - first)]
-        block[1:-1] = X[first : first + size].T
-        block[-1] = y[first : first + size]
+        block = buffer[: n_rows - first]
+        block[:, 0] = 1
+        block[:, 1:-1] = X[first : first + size]
+        block[:, -1] = y[first : first + size]
+        block -= shift[: len(block)]
+        block *= factor[: len(block)]
         yield block
 
 
@@ -63,12 +70,7 @@ def summarise(X: Floats, y: Floats, names: Sequence[str], precision: float) -> S
     # Dividing by a power of two rounds nothing, and keeps the squares within range.
     unit = np.ldexp(1.0, np.frexp(np.maximum(high - low, 1 / LARGEST_FEATURE))[1])
 
-    def centred() -> Iterator[Floats]:
-        for block in blocks(X, y):
-            block[1:] -= centre[:, None]
-            block[1:] *= (varies / unit)[:, None]
-            yield block
-
+    centred = partial(blocks, X, y, np.append(0, centre), np.append(1, varies / unit))
     if n_rows <= n_features + 1:
         found = _root_of_few_rows(next(centred()))
     else:
@@ -118,8 +120,8 @@ def _require_usable(size: Floats, names: Sequence[str]) -> None:
 
 
 def _root_of_few_rows(block: Floats) -> tuple[Floats, Floats]:
-    leftover = block[1:].mean(axis=1)
-    rows = block[1:].T
+    rows = block[:, 1:]
+    leftover = rows.mean(axis=0)
     rows -= leftover
     # Centred rows sum to 0, so one is redundant. This reflection shares it among the others.
     rows[1:] -= rows[0] / (1 + np.sqrt(len(rows)))
@@ -131,7 +133,7 @@ def _root_by_gram(
 ) -> tuple[Floats, Floats] | None:
     gram = np.zeros((len(varies) + 1,) * 2)
     for block in centred:
-        gram += block @ block.T
+        gram += block.T @ block
     leftover = gram[0, 1:] / gram[0, 0]
     scatter = gram[1:, 1:] - np.outer(leftover, gram[0, 1:])
     lengths = np.sqrt(np.where(varies, scatter.diagonal(), 1))
@@ -145,7 +147,7 @@ def _root_by_gram(
 
 
 def _root_by_qr(centred: Iterator[Floats]) -> tuple[Floats, Floats]:
-    triangle: Any = np.linalg.qr(next(centred).T, mode="r")
+    triangle: Any = np.linalg.qr(next(centred), mode="r")
     for block in centred:
-        triangle = np.linalg.qr(np.hstack([triangle.T, block]).T, mode="r")
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
     return triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]

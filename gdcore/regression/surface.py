@@ -146,15 +146,13 @@ class Surface:
         It is averaged over the rows that bear on a coefficient, and taken for the worst
         coefficient, so that one far row counts in full if it alone decides one.
         """
-        factor = self.solution.usable / self.scale
-        pull = np.zeros(len(factor) + 1)
-        for block in blocks(self._X, self._y):
-            block[1:-1] -= self.shift[:, None]
-            block[1:-1] *= factor[:, None]
-            squares = np.square(block[:-1], out=block[:-1])
-            pull += squares @ squares[1 - self.fit_intercept :].sum(axis=0)
+        factor = np.hstack([self.fit_intercept, self.solution.usable / self.scale, 0])
+        pull, ones = np.zeros_like(factor), np.ones_like(factor)
+        for block in blocks(self._X, self._y, np.hstack([0, self.shift, 0]), factor):
+            squares = np.square(block, out=block)
+            pull += (squares @ ones) @ squares
         mass = self.n_rows * np.square(self.root).sum(axis=0)
-        worst = (pull[1 - self.fit_intercept :] / np.where(mass, mass, 1)).max()
+        worst = (pull[1 - self.fit_intercept : -1] / np.where(mass, mass, 1)).max()
         return max(2 * self.weight * float(worst), self.curvature[1])
 
 
