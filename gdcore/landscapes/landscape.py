@@ -129,8 +129,9 @@ class CallableLandscape(Landscape):
         self._step = self._choose_step(start)
 
     def value(self, points: Floats) -> Any:
-        values = [self._value_at(point) for point in points.reshape(-1, points.shape[-1])]
-        return np.array(values).reshape(points.shape[:-1])[()]
+        finite, values = np.isfinite(points).all(axis=-1), np.full(points.shape[:-1], np.nan)
+        values[finite] = list(map(self._call, points[finite]))  # the mask makes the copy
+        return values[()]
 
     def gradient(self, points: Floats) -> Floats:
         slopes = [self._gradient_at(point) for point in points.reshape(-1, points.shape[-1])]
@@ -169,10 +170,11 @@ class CallableLandscape(Landscape):
         return self
 
     def _value_at(self, point: Floats) -> float:
-        if not math.isfinite(point.dot(point)):
-            return math.nan
+        return self._call(point.copy()) if math.isfinite(point.dot(point)) else math.nan
+
+    def _call(self, point: Floats) -> float:
         try:
-            value = self._function(point.copy())
+            value = self._function(point)
             return self.sign * (value if isinstance(value, float) else np.asarray(value).item())
         except (ArithmeticError, ValueError):  # how the math module says "outside my domain"
             return math.nan
