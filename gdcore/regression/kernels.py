@@ -23,7 +23,7 @@ Pace = tuple[float, int, float]
 Table = tuple[Floats, Floats, Floats, Floats]
 
 NO_STOP_RULE = -1
-LOOK_AHEAD = 24  # rows
+LOOK_AHEAD = 12  # rows
 
 
 def prefetch(values: Floats, index: int) -> None:
