@@ -39,13 +39,15 @@ def gradient_fan(
 ) -> Fan:
     """Row i has the gradient 2·(xᵢ·θ − yᵢ)·xᵢ, and a batch the mean of its rows'.
 
+    The surface must have an intercept.
+
     >>> problem = Problem([0, 1, 2], [1, 3, 5])
     >>> fan = gradient_fan(problem, problem.surface(Settings()), np.zeros(2), (0, 1), seed=0)
     >>> print(fan.full.round(3), fan.spread(3).round(9))
     [-6.    -3.266] 0.0
     """
-    intercept, coef = surface.to_user(theta)
-    residuals = problem.X @ (coef * surface.solution.usable) + intercept - problem.y
+    intercept, coef = surface.to_user(theta * np.append(True, surface.solution.usable))
+    residuals = problem.X @ coef + intercept - problem.y
 
     def column(index: int) -> Floats:
         if index == 0:
@@ -115,15 +117,18 @@ def many_seeds(
     progress: Progress | None = None,
 ) -> Crowd:
     """The same run with `count` seeds, counted up from its own."""
-    runs = []
+    runs: list[tuple[Ints, Floats, Floats, str]] = []
+
+    def report(part: float) -> None:
+        if progress:
+            progress((len(runs) + part) / count)
+
     for index in range(count):
         seeded = replace(settings, random_state=(settings.random_state or 0) + index)
-        report = progress and (lambda part, done=index: progress((done + part) / count))
         result = fit(problem, seeded, try_fix=False, progress=report)
         run = result.run
         runs.append((run.step_numbers, loss_gaps(result), run.path[:, list(pair)], run.ending))
-        if progress:
-            progress((index + 1) / count)
+        report(0)
 
     # Runs keep the same steps, but one that overflows ends early, at a step of its own.
     whole = [steps for steps, _, _, ending in runs if ending != "not_finite"]

@@ -25,7 +25,7 @@ TEXTBOOK_RATES, TEXTBOOK_DECAY_STEPS = {"batch": 0.01, "sgd": 0.1, "minibatch": 
 # Work is counted as in `step_work`: some 5 billion to a second.
 USUAL_WORK, MOST_WORK = 10**9, 10**10
 USUAL_ROWS, MOST_ROWS = 100_000, 20_000_000  # read by one noisy racer
-USUAL_EPOCHS, MOST_BATCH_STEPS = 300, 100_000
+USUAL_EPOCHS, MOST_BATCH_STEPS = 500, 100_000
 
 
 @dataclass(frozen=True)
@@ -101,11 +101,11 @@ def _gentle_rate(problem: Problem, settings: Settings) -> float:
 def _decay(problem: Problem, settings: Settings, rate: float) -> float:
     """T in η/(1 + t/T). Below 1/(η·λmin) the rate dies before the flattest direction is done.
 
-    A long T leaves noise at the end, so it is at most a fortieth of the run.
+    A long T leaves noise at the end, so it is at most a fortieth of a long run.
     """
     flattest, _ = problem.surface(settings).curvature
     steps = settings.step_limit(problem.n_rows) or 1
-    return round_up(max(10.0, min(2 / (rate * flattest), steps / 40)))
+    return round_up(max(10.0, min(2 / (rate * flattest), max(100, steps / 40))))
 
 
 def most_epochs(problem: Problem) -> int:

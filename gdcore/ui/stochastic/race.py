@@ -6,11 +6,13 @@ import numpy as np
 import streamlit as st
 
 from gdcore.arrays import Floats
+from gdcore.descent import Status
 from gdcore.experiments.race import RACERS, Racer, arrival, finishing_line, loss_gaps
 from gdcore.experiments.race_times import shortcut_seconds
-from gdcore.regression import Fit, rows_used
+from gdcore.regression import Fit, fit, rows_used
 from gdcore.ui import colours, wording
 from gdcore.ui.fitting.pictures import contour_panel, data_panel
+from gdcore.ui.fitting.results import fitted_equation
 from gdcore.ui.language import _
 from gdcore.ui.player import Panel, Scene, Shape, Track
 from gdcore.ui.stochastic.controls import NOISY, sidebar
@@ -149,14 +151,19 @@ def rate_formula(result: Fit) -> str:
 
 
 def _results(field: Field, fits: dict[str, Fit]) -> None:
+    def line(result: Fit) -> str:
+        diverged = result.run.status == Status.DIVERGED
+        return "" if diverged else fitted_equation(result, "ŷ", most=1)
+
     headers = [_("Method"), _("Rate"), _("Updates"), _("Passes"), "J", "R²", _("Verdict")]
     rows: list[list[object]] = []
     for name, result in fits.items():
         run = result.run
         figures = [float(run.steps), result.epochs, run.loss, result.r2]
-        rows.append([name, rate_formula(result), *figures, status_name(run.status)])
-    best = field.surface.min_loss, field.fit("batch").exact_r2
-    show_table(headers, [*rows, [racer_name("exact"), "", None, None, *best, ""]], digits=6)
+        rows.append([name, rate_formula(result), *figures, status_name(run.status), line(result)])
+    exact = fit(field.problem, replace(field.entries["batch"], solver="exact"))
+    rows.append([racer_name("exact"), "", None, None, exact.run.loss, exact.r2, "", line(exact)])
+    show_table([*headers, _("Equation")], rows, digits=6)
     scaling = wording.scaling_names()[field.entries["batch"].scaling]
     st.caption(_("Scaling: {scaling}. All start from θ = 0.", scaling=scaling))
 

@@ -10,7 +10,7 @@ from gdcore.ui import colours
 from gdcore.ui.figures.figure import Figure, axis, flat, span
 from gdcore.ui.figures.loss import time_axis
 from gdcore.ui.figures.quadratic import ellipses
-from gdcore.ui.fitting.pictures import contour_panel, parameter_names
+from gdcore.ui.fitting.pictures import contour_panel, contour_window, parameter_names
 from gdcore.ui.language import _
 from gdcore.ui.player import Mark, Panel, Scene, Shape, Track, Trail
 from gdcore.ui.state import remember
@@ -49,7 +49,8 @@ def _close_up(field: Field, crowds: dict[Racer, Crowd]) -> Panel:
     """Where the runs end, which the whole map is too coarse to show."""
     best = field.surface.optimum[list(field.pair)]
     offsets = np.abs(np.vstack([crowd.points[-1] for crowd in crowds.values()]) - best)
-    reach = 1.2 * np.nan_to_num(offsets).max(axis=0).clip(1e-9 * np.abs(best), 1e60)
+    whole = np.ptp(contour_window(field.surface, 0 * field.surface.optimum, field.pair), axis=1)
+    reach = 1.2 * np.nan_to_num(offsets).max(axis=0).clip(1e-9 * whole, whole)
     window = span(best[0] + [-reach[0], reach[0]]), span(best[1] + [-reach[1], reach[1]])
     names = parameter_names(field.surface, field.problem.names)
     x, y = (axis(names[i], ends, nticks=4) for i, ends in zip(field.pair, window, strict=True))

@@ -38,7 +38,7 @@ class StochasticSettings:
     pair: tuple[int, ...] = setting((), low=0, high=50 * MAX_COLUMNS, length=(0, 2))
     noisy_racer: Literal["sgd", "minibatch"] = "sgd"
     seeds: int = setting(20, low=3, high=100)
-    point: tuple[float, ...] | None = setting(None, low=-1e100, high=1e100, length=(2, 2))
+    point: tuple[float, ...] | None = setting(None, low=-1e300, high=1e300, length=(2, 2))
 
     # The three rows.
     noisy_rows: bool = False
