@@ -1,15 +1,22 @@
 """What a mistake does: the same descent with their gradient and with the numerical one."""
 
+from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
+
+import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.descent import Status
 from gdcore.descent.checks import require_positive
 from gdcore.gradcheck.differences import central_gradient
-from gdcore.gradcheck.subject import Function, Subject, as_point
+from gdcore.gradcheck.subject import Function, Subject, as_point, reporting
 from gdcore.landscapes import LandscapeRun, descend
+
+Effect = Literal["none", "detour", "climbs", "undefined", "rests", "apart"]
+_WORK_BUDGET = 4e9  # numbers computed: some seconds
 
 
 @dataclass(frozen=True)
@@ -18,7 +25,7 @@ class CostedRun:
 
     run: LandscapeRun
     evaluations: int  # calls of their gradient, or of the loss: two for each component
-    seconds: float
+    seconds: float  # from the median call, which other work on the machine does not slow
 
 
 @dataclass(frozen=True)
@@ -26,9 +33,48 @@ class Descents:
     theirs: CostedRun
     numerical: CostedRun
 
+    @property
+    def gap(self) -> float:
+        """The largest difference between the two ends, in any component."""
+        return float(abs(self.theirs.run.theta - self.numerical.run.theta).max())
+
+    @property
+    def effect(self) -> Effect:
+        """What their gradient did, beside the numerical one. A run's own status blames the rate."""
+        theirs, numerical = self.theirs.run, self.numerical.run
+        shared = min(len(theirs.path), len(numerical.path))
+        with np.errstate(all="ignore"):
+            travelled = np.maximum.accumulate(abs(numerical.path - numerical.path[0]).max(axis=1))
+            gaps = abs(theirs.path[:shared] - numerical.path[:shared]).max(axis=1)
+        arrived = self.gap <= 1e-3 * travelled[-1]
+        both_diverge = theirs.status == numerical.status == Status.DIVERGED
+        # Far out, θ ± ε rounds to θ, so two runs that diverge alike are compared at the start only.
+        together = (gaps <= 1e-3 * travelled[:shared])[: 4 if both_diverge else None].all()
+        if together and (arrived or both_diverge):
+            return "none"
+        if arrived and numerical.status is Status.CONVERGED:
+            return "detour"
+        if theirs.status is Status.UNDEFINED:
+            return "undefined"
+        if theirs.loss > theirs.losses[0]:
+            return "climbs"
+        return "rests" if theirs.ending == "rule" and theirs.loss > numerical.loss else "apart"
+
+
+def affordable_steps(components: int, work: int) -> int:
+    """How many numerical gradients fit into some seconds, if one loss computes `work` numbers."""
+    return max(1, int(_WORK_BUDGET / (2 * components * work)))
+
 
 def descend_both(
-    function: Function, gradient: Function, start: Any, epsilon: float = 1e-3, **settings: Any
+    function: Function,
+    gradient: Function,
+    start: Any,
+    epsilon: float = 1e-3,
+    *,
+    max_steps: int = 10_000,
+    progress: Callable[[float], object] | None = None,
+    **settings: Any,
 ) -> Descents:
     """Both runs take `descend`'s settings. The second uses central differences at ε.
 
@@ -41,17 +87,23 @@ def descend_both(
     subject = Subject(function, gradient, point.shape)
 
     def costed(slopes: Callable[[Floats], Floats], evaluations_each: int) -> CostedRun:
-        calls, seconds = 0, 0.0
+        times = array("d")
 
         def timed(theta: Floats) -> Floats:
-            nonlocal calls, seconds
             began = perf_counter()
             result = slopes(theta)
-            calls, seconds = calls + 1, seconds + perf_counter() - began
+            times.append(perf_counter() - began)
             return result
 
-        run = descend(subject.value, point.ravel(), gradient=timed, try_fix=False, **settings)
-        return CostedRun(run, run.steps * evaluations_each, run.steps * seconds / calls)
+        run = descend(
+            subject.value,
+            point.ravel(),
+            reporting(timed, progress, max_steps + 1),
+            max_steps=max_steps,
+            try_fix=False,
+            **settings,
+        )
+        return CostedRun(run, run.steps * evaluations_each, run.steps * float(np.median(times)))
 
     return Descents(
         costed(subject.gradient, 1),

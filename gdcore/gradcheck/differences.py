@@ -52,6 +52,17 @@ class Secants:
     def best_forward(self) -> float:
         return self._best(self.forward_error)
 
+    def order(self, errors: Floats) -> float | None:
+        """The slope of these errors on log axes, just before round-off takes over.
+
+        None if round-off is all there is, as with central differences of a parabola.
+        """
+        size = abs(self.theta * self.slope) + np.fmax(abs(self.left), abs(self.right))
+        clear = np.flatnonzero(errors * self.epsilons > 1e3 * np.finfo(float).eps * size)[-10:]
+        if len(clear) < 3:
+            return None
+        return float(np.polyfit(np.log(self.epsilons[clear]), np.log(errors[clear]), 1)[0])
+
     def _best(self, errors: Floats) -> float:
         """The ε whose neighbours do well too, since one error alone can be tiny by luck."""
         padded = np.pad(np.nan_to_num(errors, nan=np.inf), 2, mode="edge")

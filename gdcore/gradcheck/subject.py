@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,21 @@ def as_point(at: Any) -> Floats:
     if not np.isfinite(point).all():
         raise InputError("The point has a value that is not finite (NaN or infinity).")
     return np.atleast_1d(point)
+
+
+def reporting(
+    function: Function, progress: Callable[[float], object] | None, expected: int
+) -> Function:
+    """The same function, which tells `progress` what share of the `expected` calls it has had."""
+    if progress is None:
+        return function
+    calls = count(1)
+
+    def reported(point: Floats) -> Any:
+        progress(min(1.0, next(calls) / expected))
+        return function(point)
+
+    return reported
 
 
 def _real_numbers(values: Any) -> Floats | None:

@@ -43,3 +43,30 @@ def test_a_wrong_gradient_is_never_said_to_converge_short_of_the_minimum(puzzle)
     assert both.numerical.run.loss < both.numerical.run.losses[0]
     if both.theirs.run.status == "converged":
         assert both.theirs.run.loss <= both.numerical.run.loss + 1e-6
+
+
+@pytest.mark.parametrize(
+    ("gradient", "rate", "effect"),
+    [
+        (lambda t: 2 * t, 0.1, "none"),
+        (lambda t: 2 * t, 1.5, "none"),
+        (lambda t: 2 * t, 1.0, "none"),
+        (lambda t: 4 * t, 0.1, "detour"),
+        (lambda t: -2 * t, 0.1, "climbs"),
+        (lambda t: 2 * t * [0, 1], 0.1, "rests"),
+        (lambda t: t / 100, 0.1, "apart"),
+        (lambda t: np.sqrt(t - 0.5) + 1, 0.1, "undefined"),
+    ],
+)
+def test_the_effect_of_a_gradient(gradient, rate, effect):
+    both = descend_both(lambda t: t @ t, gradient, [1, 2], learning_rate=rate, max_steps=200)
+    assert both.effect == effect
+
+
+def test_progress_can_end_the_work():
+    def stop(share):
+        if share > 0.1:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        descend_both(lambda t: t @ t, lambda t: 2 * t, [1], learning_rate=1e-6, progress=stop)

@@ -1,6 +1,6 @@
 """The right gradient in homework notation, where the loss is of a textbook family."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,9 +8,9 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
-from gdcore.gradcheck.homework.problem import Homework, program_on
+from gdcore.gradcheck.homework.problem import LADDER_EVALUATIONS, Homework, program_on
 from gdcore.gradcheck.slope import measure_slope
-from gdcore.gradcheck.subject import Subject
+from gdcore.gradcheck.subject import Subject, reporting
 
 RESIDUAL_TERMS = (
     "X.T @ (X @ theta - y)",  # squared error
@@ -45,7 +45,9 @@ class _Evidence:
         return not (gaps > self.errors + 1e-6 * abs(self.slopes)).any()
 
 
-def right_gradient(homework: Homework) -> str | None:
+def right_gradient(
+    homework: Homework, progress: Callable[[float], object] | None = None
+) -> str | None:
     """A data term, with any penalty, that matches the numerical gradient. None if none does.
 
     Its weights are fitted at three points. The text is then tried on a table of another length,
@@ -58,16 +60,16 @@ def right_gradient(homework: Homework) -> str | None:
     """
     X, y, loss = homework.X, homework.y, homework.loss.text
     points = homework.points(4)
-    fitted = _measure(loss, X, y, points[:3])
+    fitted = _measure(loss, X, y, points[:3], progress)
     if not (np.isfinite(fitted.errors).all() and (fitted.errors < 1e-4 * abs(fitted.slopes)).any()):
         return None
     try:
-        longer = _measure(loss, np.vstack([X, X[:1]]), np.append(y, y[0]), points[3:])
+        longer = _measure(loss, np.vstack([X, X[:1]]), np.append(y, y[0]), points[3:], progress)
     except InputError:  # the loss has the number of rows written into it
         return None
     on_a_row = X[0] * y[0] / (X[0] @ X[0] or 1) * (1 + 1e-6)  # where one residual is nearly 0
     far = points[3] * 1e6 * (1 + abs(y).max())
-    extremes = _measure(loss, X, y, np.array([on_a_row, far]))
+    extremes = _measure(loss, X, y, np.array([on_a_row, far]), progress)
 
     penalties = PENALTIES if X.shape[1] > 1 else PENALTIES[:2]
     for penalty in [(), *zip(penalties, strict=True)]:
@@ -79,8 +81,11 @@ def right_gradient(homework: Homework) -> str | None:
     return None
 
 
-def _measure(loss: str, X: Floats, y: Floats, points: Floats) -> _Evidence:
-    subject = Subject(program_on(loss, X, y), np.zeros_like, points[0].shape)
+def _measure(
+    loss: str, X: Floats, y: Floats, points: Floats, progress: Callable[[float], object] | None
+) -> _Evidence:
+    function = reporting(program_on(loss, X, y), progress, LADDER_EVALUATIONS * points.size)
+    subject = Subject(function, np.zeros_like, points[0].shape)
     slopes = [
         measure_slope(subject.curve(point, index), point.item(index), subject.value(point))
         for point in points

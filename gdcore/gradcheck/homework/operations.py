@@ -111,7 +111,6 @@ MEASURES: dict[str, Callable[[Any], Any]] = {
 }
 SIGNS: dict[type[ast.AST], Operation] = {
     **{sign: Operation(compute, 2, size=_elementwise) for sign, compute in OPERATORS.items()},
-    ast.MatMult: OPERATIONS["dot"],
     ast.USub: Operation(operator.neg),
 }
 SYNONYMS = {

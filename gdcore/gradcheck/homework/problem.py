@@ -1,6 +1,7 @@
 """Homework on a table: its loss and gradient as callables, and a check that knows the context."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +12,11 @@ from gdcore.errors import InputError, Message
 from gdcore.gradcheck.check import check_gradient_at_points
 from gdcore.gradcheck.homework.program import Program
 from gdcore.gradcheck.result import GradientCheck
+from gdcore.gradcheck.subject import reporting
 
 MAX_ROWS = 1000  # a longer table is sampled
 MAX_COLUMNS = 30
+LADDER_EVALUATIONS = 100  # roughly, to measure one slope
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +58,18 @@ class Homework:
         bend = self.function(step) - 2 * self.function(0 * step) + self.function(-step)
         return 0.5 / float(np.fmax(curvature, bend / (step @ step)))
 
-    def check(self, points: ArrayLike | None = None) -> GradientCheck:
+    def start(self) -> Floats:
+        """θ = 0, as in the textbooks, unless the loss or the gradient has no value there."""
+        zero = np.zeros(self.X.shape[1])
+        defined = np.isfinite([self.function(zero), *self.gradient(zero)]).all()
+        return zero if defined else self.points()[0]
+
+    def check(
+        self, points: ArrayLike | None = None, progress: Callable[[float], object] | None = None
+    ) -> GradientCheck:
         points = self.points() if points is None else np.atleast_2d(points)
-        check = check_gradient_at_points(self.function, self.gradient, points)
+        function = reporting(self.function, progress, LADDER_EVALUATIONS * points.size)
+        check = check_gradient_at_points(function, self.gradient, points)
         if hint := self._hint(check):
             explanation = Message("{finding} {hint}", finding=check.explanation, hint=hint)
             return replace(check, explanation=explanation)
@@ -94,9 +106,19 @@ class Homework:
 
 
 def parse_homework(
-    loss: str, gradient: str, X: ArrayLike, y: ArrayLike, intercept: bool = True
+    loss: str,
+    gradient: str,
+    X: ArrayLike,
+    y: ArrayLike,
+    intercept: bool = True,
+    *,
+    standardise: bool = False,
+    labels: bool = False,
 ) -> Homework:
     """Read both texts. With `intercept`, X gains a first column of ones.
+
+    `standardise` gives each feature that varies mean 0 and deviation 1. `labels` makes y 1 above
+    its mean and 0 elsewhere, for a logistic loss.
 
     >>> X, y = [[1], [2], [4], [7], [8]], [1, 3, 4, 8, 8]
     >>> homework = parse_homework("np.mean((X @ theta - y)**2)", "2 * X.T @ (X @ theta - y)", X, y)
@@ -104,6 +126,12 @@ def parse_homework(
     'Every component is 5 times too large. There are 5 rows: the 1/m is missing.'
     """
     features, target = _sampled(X, y)
+    if standardise:
+        varying = np.ptp(features, axis=0) > 0
+        columns = features[:, varying] / abs(features[:, varying]).max(axis=0)  # cannot overflow
+        features[:, varying] = (columns - columns.mean(axis=0)) / columns.std(axis=0)
+    if labels:
+        target = (target > target.mean()).astype(float)
     if intercept:
         features = np.column_stack([np.ones(len(target)), features])
     size = features.shape[1]

@@ -6,13 +6,14 @@ and the finished program runs with no checks. Whatever does not involve θ is wo
 
 import ast
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
+from gdcore.gradcheck.homework import source
 from gdcore.gradcheck.homework.notation import ArrayParser, statements
 from gdcore.gradcheck.homework.operations import MEASURES, OPERATIONS, SIGNS, Operation
 from gdcore.landscapes.vocabulary import CONSTANTS
@@ -25,13 +26,15 @@ class _Value:
     sample: Any  # its value at θ = 0
     slot: int
     varies: bool
+    code: ast.expr  # the same value in NumPy
 
 
 class Program:
-    """A callable of θ, whose result has `shape`.
+    """A callable of θ, whose result has `shape`. `lines` is the body of the same NumPy function.
 
-    >>> Program("r = theta - y; r @ r", {"y": np.ones(2)}, 2)(np.array([4.0, 5.0])).item()
-    25.0
+    >>> program = Program("r = theta - y; r.dot(r)", {"y": np.ones(2)}, 2)
+    >>> program(np.array([4.0, 5.0])).item(), program.lines
+    (25.0, ['r = theta - y', 'return r @ r'])
     """
 
     def __init__(self, text: str, data: Mapping[str, Any], size: int) -> None:
@@ -39,18 +42,27 @@ class Program:
         self._samples: list[Any] = []
         self._steps: list[tuple[int, Callable[..., Any], list[int]]] = []
         self._elements = 0
-        self._names = {"theta": self._store(np.zeros(size), varies=True)}
-        self._names |= {name: self._store(value) for name, value in data.items()}
+        self._names = {"theta": self._store(np.zeros(size), ast.Name("theta"), varies=True)}
+        self._names |= {name: self._store(value, ast.Name(name)) for name, value in data.items()}
+        self.lines: list[str] = []
         result = None
         with np.errstate(all="ignore"):
             for name, expression in statements(text):
                 result = self._add(ArrayParser(expression, list(self._names)).parse())
                 if name:
-                    self._names[name] = result
+                    target = source.variable(name, len(self.lines))
+                    self.lines.append(f"{target.id} = {ast.unparse(result.code)}")
+                    result = self._names[name] = replace(result, code=target)
         if result is None:
             raise InputError("It is empty. Type an expression in X, y, theta and m.")
+        self.lines.append(f"return {ast.unparse(result.code)}")
         self._result = result.slot
         self.shape: tuple[int, ...] = np.shape(result.sample)
+
+    @property
+    def work(self) -> int:
+        """What one call costs, in numbers computed. An operation itself costs about a thousand."""
+        return self._elements + 1000 * (len(self._steps) + 1)
 
     def __call__(self, theta: Floats) -> Floats:
         values = [np.asarray(theta, dtype=float), *self._samples[1:]]
@@ -60,30 +72,36 @@ class Program:
                 count=self._samples[0].size,
             )
         with np.errstate(all="ignore"):
-            for slot, compute, sources in self._steps:
-                values[slot] = compute(*[values[source] for source in sources])
+            for slot, compute, slots in self._steps:
+                values[slot] = compute(*[values[each] for each in slots])
         return np.array(values[self._result])
 
-    def _store(self, sample: Any, varies: bool = False) -> _Value:
+    def _store(self, sample: Any, code: ast.expr, varies: bool = False) -> _Value:
         self._samples.append(np.asarray(sample, dtype=float)[()])
-        return _Value(self._samples[-1], len(self._samples) - 1, varies)
+        return _Value(self._samples[-1], len(self._samples) - 1, varies, code)
 
     def _add(self, node: ast.expr) -> _Value:
         match node:
             case ast.Constant(value=float(number)):
-                return self._store(number)
+                return self._store(number, node)
             case ast.Name(id=name):
-                return self._names.get(name) or self._store(CONSTANTS[name])
+                return self._names.get(name) or self._store(CONSTANTS[name], source.numpy(name))
             case ast.UnaryOp(op=sign, operand=operand):
-                return self._apply("-", SIGNS[type(sign)], [self._add(operand)], [])
+                a = self._add(operand)
+                return self._apply("-", SIGNS[type(sign)], [a], ast.UnaryOp(sign, a.code))
+            case ast.BinOp(left=left, op=ast.MatMult(), right=right):
+                return self._call("dot", [left, right])
             case ast.BinOp(left=left, op=sign, right=right):
-                return self._apply("", SIGNS[type(sign)], [self._add(left), self._add(right)], [])
+                a, b = self._add(left), self._add(right)
+                return self._apply("", SIGNS[type(sign)], [a, b], ast.BinOp(a.code, sign, b.code))
             case ast.Subscript(value=array, slice=ast.Tuple(elts=parts)):
-                index = tuple(map(self._index, parts))
-                return self._apply("[…]", Operation(lambda a: a[index]), [self._add(array)], [])
+                index, a = tuple(map(self._index, parts)), self._add(array)
+                code = source.subscript(a.code, index)
+                return self._apply("[…]", Operation(lambda a: a[index]), [a], code)
             case ast.Call(func=ast.Name(id=name), args=[array]) if name in MEASURES:
-                measured = self._store(self._add(array).sample)
-                return self._apply(name, Operation(MEASURES[name]), [measured], [])
+                a = replace(self._add(array), varies=False)
+                code = source.call(name, [a.code], [a.sample.ndim], {})
+                return self._apply(name, Operation(MEASURES[name]), [a], code)
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 return self._call(name, arguments)
         raise InputError("A colon, a keyword or None stands where a number or an array is needed.")
@@ -106,12 +124,10 @@ class Program:
                 settings[part.target.id] = part.value
         given = [key in settings for key in operation.settings]
         used = operation.settings[: max((i + 1 for i, on in enumerate(given) if on), default=0)]
-        return self._apply(
-            name,
-            operation,
-            [self._add(part) for part in positional[:count]],
-            [self._whole(settings.get(key)) for key in used],
-        )
+        arrays = [self._add(part) for part in positional[:count]]
+        fixed = {key: self._whole(settings.get(key)) for key in used}
+        code = source.call(name, [a.code for a in arrays], [a.sample.ndim for a in arrays], fixed)
+        return self._apply(name, operation, arrays, code, *fixed.values())
 
     def _index(self, node: ast.expr) -> Any:
         if isinstance(node, ast.Slice):
@@ -134,7 +150,7 @@ class Program:
         return tuple(map(int, numbers)) if numbers.ndim else int(numbers)
 
     def _apply(
-        self, name: str, operation: Operation, arrays: list[_Value], settings: list[Any]
+        self, name: str, operation: Operation, arrays: list[_Value], code: ast.expr, *settings: Any
     ) -> _Value:
         samples = [array.sample for array in arrays]
         try:
@@ -160,7 +176,7 @@ class Program:
                 name=name,
                 shape=str(np.shape(sample)),
             )
-        value = self._store(sample, any(array.varies for array in arrays))
+        value = self._store(sample, code, any(array.varies for array in arrays))
         if value.varies:
             compute = operation.compute
             step = (lambda *parts: compute(*parts, *settings)) if settings else compute

@@ -60,3 +60,18 @@ def test_a_long_table_is_sampled_by_whole_rows():
 def test_bad_input(loss, gradient, features, words):
     with pytest.raises(InputError, match=words):
         parse_homework(loss, gradient, features, y)
+
+
+def test_standardising_and_labels_leave_the_callers_arrays_alone():
+    X, y = np.array([[1e200, 0.1], [2e200, 0.1], [6e200, 0.1]]), np.array([2.0, 2.0, 4.0])
+    homework = parse_homework("theta @ theta", "2 * theta", X, y, standardise=True, labels=True)
+    assert homework.X[:, 1] == pytest.approx(np.array([-2, -1, 3]) / np.sqrt(14 / 3))
+    assert homework.X[:, 2].tolist() == [0.1] * 3
+    assert homework.y.tolist() == [0, 0, 1]
+    assert (X[0, 0], y[0]) == (1e200, 2)
+
+
+def test_the_start_is_zero_unless_the_gradient_has_no_value_there():
+    X, y = [1, 2], [1, 2]
+    assert not parse_homework("theta @ theta", "2 * theta", X, y).start().any()
+    assert parse_homework("norm(theta)", "theta / norm(theta)", X, y).start().all()

@@ -1,0 +1,52 @@
+"""The check's answer: the cause in a sentence, and a table by component."""
+
+import streamlit as st
+
+from gdcore.gradcheck import GradientCheck
+from gdcore.gradcheck.result import HEADINGS
+from gdcore.ui.debugging.case import Case
+from gdcore.ui.language import _, say
+from gdcore.ui.table import show_table
+from gdcore.ui.text import number
+from gdcore.ui.verdict import card
+
+_SHOWN_COMPONENTS = 6  # of the point
+
+
+def _verdict_names() -> dict[str, str]:
+    return {"correct": _("Correct"), "wrong": _("Wrong"), "undecided": _("Undecided")}
+
+
+def check_card(check: GradientCheck) -> None:
+    tone = {"correct": "good", "wrong": "bad", "undecided": "warn"}[check.verdict]
+    status = _verdict_names()[check.verdict]
+    card(tone, _("**{status}:** {why}", status=status, why=say(check.explanation)), "check")
+
+
+def check_table(case: Case, check: GradientCheck) -> None:
+    names = _verdict_names()
+    component, theirs, numerical, relative_error, _estimate, _verdict = map(_, HEADINGS)
+    signs = {"correct": "✓", "wrong": "✗", "undecided": "?"}
+    show_table(
+        [component, theirs, numerical, relative_error],
+        [
+            (
+                f"{signs[part.verdict]} {name}",
+                part.theirs,
+                part.numerical,
+                float(f"{part.relative_error:.2g}"),
+            )
+            for name, part in zip(case.names, check.components, strict=True)
+        ],
+        digits=6,
+        marked=[i for i, part in enumerate(check.components) if part.verdict == "wrong"],
+    )
+    point = [number(value, 3) for value in check.at[:_SHOWN_COMPONENTS]]
+    st.caption(
+        _(
+            "Checked at {count} points: {verdicts}. The table shows ({point}).",
+            count=len(check.points),
+            verdicts=_(", ").join(names[each.verdict].lower() for each in check.points),
+            point=", ".join(point + ["…"] * (len(check.at) > len(point))),
+        )
+    )

@@ -1,0 +1,79 @@
+"""The two descents in words. The usual verdict would blame the rate for a wrong gradient."""
+
+from gdcore.descent import Status
+from gdcore.gradcheck import GradientCheck
+from gdcore.gradcheck.descents import Descents
+from gdcore.ui.language import _
+from gdcore.ui.text import number
+from gdcore.ui.verdict import explain, status_name
+
+
+def _effect(both: Descents) -> str:
+    theirs, numerical = both.theirs.run, both.numerical.run
+    figures = {
+        "start": number(theirs.losses[0]),
+        "loss": number(theirs.loss),
+        "best": number(numerical.loss),
+        "steps": f"{theirs.steps:,}",
+        "other": f"{numerical.steps:,}",
+        "gap": number(both.gap, 2),
+    }
+    match both.effect:
+        case "none" if numerical.status is Status.DIVERGED:
+            return _("**Both descents run away alike.**")
+        case "none":
+            return _("**The two descents agree:** their ends differ by {gap}.", **figures)
+        case "detour":
+            return _(
+                "**Your gradient reaches the same minimum**, by other steps. A falling loss "
+                "does not prove a gradient right."
+            )
+        case "undefined":
+            return _("**Your gradient leaves the domain** after step {steps}.", **figures)
+        case "climbs" if theirs.status is Status.DIVERGED:
+            return _("**Your gradient diverges:** J rises from {start} to {loss}.", **figures)
+        case "climbs":
+            return _("**With your gradient J rises** from {start} to {loss}.", **figures)
+        case "rests":
+            return _(
+                "**Your gradient comes to rest too high:** at J = {loss}, against {best}.",
+                **figures,
+            )
+    return _(
+        "**The descents part.** Yours has J = {loss} at step {steps}, and the numerical one has "
+        "{best} at step {other}.",
+        **figures,
+    )
+
+
+def outcome(both: Descents, check: GradientCheck) -> str:
+    """Markdown for what their gradient did, and how the numerical one fared at the same rate."""
+    numerical, parts = both.numerical.run, [_effect(both)]
+    if both.effect != "none" and check.verdict == "correct":
+        parts.append(
+            _(
+                "Yet it passed the check. Try another ε or a smaller rate: if they still differ, "
+                "it is wrong somewhere else."
+            )
+        )
+    if both.effect != "detour":
+        parts.append(
+            _(
+                "The numerical descent: *{status}.* {why}",
+                status=status_name(numerical.status),
+                why=explain(numerical),
+            )
+        )
+    return " ".join(parts)
+
+
+def cost(both: Descents) -> str:
+    theirs, numerical = both.theirs, both.numerical
+    return _(
+        "**The cost:** {evaluations:,} evaluations of J for the numerical gradient (about {slow} "
+        "ms), and {calls:,} calls of yours (about {fast} ms).",
+        evaluations=numerical.evaluations,
+        slow=number(float(f"{1e3 * numerical.seconds:.2g}")),
+        calls=theirs.evaluations,
+        fast=number(float(f"{1e3 * theirs.seconds:.2g}")),
+    )

@@ -1,0 +1,88 @@
+"""Both paths over the true loss: its curve, its contours, or a slice through them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.gradcheck.subject import reporting
+from gdcore.landscapes.sampling import grid
+from gdcore.ui import colours
+from gdcore.ui.debugging.case import Case, Progress
+from gdcore.ui.figures.figure import Figure, Span, axis, flat, line, span
+from gdcore.ui.language import _
+from gdcore.ui.player import Mark, Panel, Track, Trail
+from gdcore.ui.state import remember
+
+_RINGS = 12
+
+
+def _round_span(values: Floats) -> Span:
+    """Round ends, so that a small change of the rate keeps the same backdrop."""
+    low, high = span(values, pad=0.3)
+    size = max(high - low, 1e-9 * abs(low), 1e-200)
+    unit = 10.0 ** math.floor(math.log10(size)) / 2
+    return math.floor(low / unit) * unit, math.ceil((low + size) / unit) * unit
+
+
+def _settled(track: Track) -> Floats:
+    """The rows that are worth framing. A runaway path is left to leave the frame."""
+    overshoots = np.flatnonzero(track.losses > track.losses[0])
+    return track.path[: max(2, overshoots[0])] if overshoots.size else track.path
+
+
+def _backdrop(
+    case: Case, shown: list[int], window: tuple[Span, ...], anchor: Floats, progress: Progress
+) -> Figure:
+    axes, corners = grid(window, 31 if len(shown) == 2 else 201)
+    points = np.tile(anchor, (*corners.shape[:-1], 1))
+    points[..., shown] = corners
+    function = reporting(case.function, progress, corners[..., 0].size)
+    values = np.apply_along_axis(function, -1, points)
+    known = abs(values) < 1e200
+    values[~known] = np.nan
+    names = [axis(case.names[index], limits) for index, limits in zip(shown, window, strict=True)]
+    if len(shown) == 1:
+        curve = line(axes[0], values, colours.GREY)
+        return Figure([curve], flat(names[0], axis("J", span(values))))
+    # Drawn by rank, so that the contours show the floor of a valley as well as its walls.
+    # The fills pile up, so the lowest ground ranks highest, and is darkest.
+    levels = np.quantile(values[known], np.linspace(0, 1, 60) ** 2) if known.any() else [0.0]
+    heights = np.where(known, np.interp(values, levels, np.linspace(1, 0, len(levels))), np.nan)
+    contours = {
+        "type": "contour",
+        "x": axes[0],
+        "y": axes[1],
+        "z": heights.astype(np.float32),
+        "contours": {"start": 0.5 / _RINGS, "end": 1, "size": 1 / _RINGS},
+        "colorscale": [[end, colours.translucent(colours.SKY, 0.03)] for end in (0, 1)],
+        "line": {"color": colours.translucent(colours.GREY, 0.55), "width": 0.8},
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    return Figure([contours], flat(*names))
+
+
+def paths_panel(case: Case, tracks: Sequence[Track], progress: Progress) -> Panel:
+    """`tracks` are the numerical descent, which sets the frame, and then theirs."""
+    numerical, theirs = (_settled(track).clip(-1e100, 1e100) for track in tracks)
+    # Of many components, the two along which the paths differ most, or else travel farthest.
+    telling = abs(theirs[-1] - numerical[-1]) + 1e-3 * np.ptp(numerical, axis=0)
+    shown = sorted(np.argsort(-telling, kind="stable")[:2].tolist())
+    near = abs(theirs - numerical[0]).max(axis=1) <= 1.5 * np.ptp(numerical, axis=0).max()
+    framed = np.vstack([numerical, theirs[near]])
+    window = tuple(_round_span(framed[:, index]) for index in shown)
+    anchor = np.array([float(f"{value:.4g}") for value in numerical[-1]])
+    anchor[shown] = 0
+    figure = remember(
+        "backdrop",
+        (case.key, *shown, window, anchor.tobytes()),
+        lambda: _backdrop(case, shown, window, anchor, progress),
+    )
+    layers: list[Trail | Mark] = []
+    for track, width in zip(tracks, (3.5, 1.6), strict=True):
+        x, y = track.path[:, shown].T if len(shown) == 2 else (track.path[:, 0], track.losses)
+        layers.append(Trail(track.at, x, y, colour=track.colour, width=width))
+    note = _("The other parameters are held at the numerical end.") if len(anchor) > 2 else ""
+    return Panel(_("Descent with each gradient"), figure, layers, note)

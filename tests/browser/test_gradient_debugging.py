@@ -1,0 +1,59 @@
+"""Both forms of "check your own", and the dragged point, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+PAGE = "/gradient-debugging"
+
+
+def write(tab, label, text):
+    box = tab.page.get_by_role("textbox", name=label)
+    box.fill(text)
+    box.press("Control+Enter")
+    return box
+
+
+def test_the_secant_plays_and_its_point_can_be_dragged(tab):
+    tab.open(PAGE)
+    expect(tab.player).not_to_have_attribute("data-step", "0")
+    with tab.redraw():
+        tab.player.locator("canvas").first.click(position={"x": 150, "y": 100})
+    expect(tab.page).to_have_url(re.compile(r"theta=-1\.\d+"))
+
+
+def test_a_formula_is_checked_and_mended(tab):
+    tab.open(f"{PAGE}?view=formula")
+    tab.type("Function J", "a^2 + 3b^2")
+    tab.shows("In the derivative for a")
+    tab.type("Your partial derivatives for a, b", "2a, -6b")
+    tab.shows("The sign is wrong for b.")
+    expect(tab.page.locator(".gd-marked")).to_have_text(re.compile("✗ b"))
+    tab.page.get_by_text("Show the right derivatives").click()
+    expect(tab.page.locator(".katex")).to_contain_text("6 b")
+    with tab.redraw():
+        tab.type("Your partial derivatives for a, b", "2a, 6b")
+    tab.shows("Every component agrees")
+    tab.shows("The two descents agree")
+
+
+def test_homework_is_checked_on_an_uploaded_table_and_taken_home(tab):
+    tab.open(f"{PAGE}?view=homework")
+    with tab.redraw():
+        tab.upload("t.csv", b"size,price\n10,31\n20,52\n30,68\n40,95\n55,120\n")
+    with tab.redraw():
+        write(tab, "Your gradient", "r = X @ theta - y\n2 * X.T @ r")
+    tab.shows("There are 5 rows: the 1/m is missing.")
+    expect(tab.page.locator(".gd-marked")).to_have_count(2)
+
+    box = write(tab, "Your gradient", "2/m * X.T @ rest")
+    tab.shows("▶rest")
+    expect(box).to_have_value("2/m * X.T @ rest")
+
+    write(tab, "Your gradient", "2/m * X.T.dot(X.dot(theta) - y)")
+    tab.shows("The two descents agree")
+    tab.unfold("Take it home")
+    for label, text in (("NumPy script", "X.T @ (X @ theta - y)"), ("Steps (CSV)", "θ[1] size")):
+        with tab.page.expect_download() as download:
+            tab.page.get_by_role("button", name=label).click()
+        assert text in download.value.path().read_text(encoding="utf-8")
