@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from gdcore.ui.housekeeping import lifespan
 from gdcore.ui.player.assets import ROUTES
 from gdcore.ui.shell import run_app
 
@@ -11,4 +12,4 @@ def main() -> None:
     run_app()
 
 
-app = st.App(main, routes=ROUTES)
+app = st.App(main, routes=ROUTES, lifespan=lifespan)

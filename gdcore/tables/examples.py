@@ -59,6 +59,11 @@ def _three_rows(*x1: float) -> pd.DataFrame:
 
 
 @cache
+def _thousands() -> pd.DataFrame:
+    return pd.DataFrame({"x": [1000, 2000, 3000], "y": [300, 500, 700]})
+
+
+@cache
 def _houses() -> pd.DataFrame:
     random = np.random.RandomState(0)
     area = np.round(random.lognormal(np.log(1_800), 0.3, 300))
@@ -107,6 +112,9 @@ EXAMPLES = {
         N_("Two values of x1 are off by 5%, so no fit without an intercept is exact."),
         partial(_three_rows, 1.05, 2.1, 5.0),
         features=("x1", "x2"),
+    ),
+    "thousands": Example(
+        N_("Large x"), N_("Three points on y = 100 + 0.2x, with x in the thousands."), _thousands
     ),
     "houses": Example(
         N_("House prices"),

@@ -106,6 +106,10 @@ class Controls(Generic[S]):
         """A line of text. Text that the field's `check` refuses leaves the setting as it was."""
         self._widget(st.text_input, field, label, autocomplete="off", **options)
 
+    def text_area(self, field: str, label: str, **options: Any) -> None:
+        """Several lines of text."""
+        self._widget(st.text_area, field, label, **options)
+
     def number(self, field: str, label: str, **options: Any) -> None:
         """A typed number. If the field may be None, an empty box means None."""
         spec = specs(self.store.kind)[field]

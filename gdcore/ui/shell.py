@@ -28,7 +28,8 @@ def run_app() -> None:
         layout="wide",
         initial_sidebar_state=300,
     )
-    mount_frame({"language": language.get(), "projector": preferences.projector})
+    frame = {"language": language.get(), "projector": preferences.projector}
+    mount_frame(frame | {"browse": _("Choose a file")})
     try:
         current.run()
     except InputError as error:

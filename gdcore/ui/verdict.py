@@ -20,7 +20,7 @@ def status_name(status: Status) -> str:
         Status.UNFINISHED: _("Unfinished"),
         Status.STALLED: _("Stalled"),
         Status.OSCILLATING: _("Oscillating"),
-        Status.SADDLE: _("Flat, but no minimum"),
+        Status.SADDLE: _("Stuck on a flat point"),
         Status.DIVERGED: _("Diverged"),
         Status.UNDEFINED: _("Left the domain"),
     }[status]
@@ -47,22 +47,24 @@ def explain(run: Run, *, noisy: bool = False, maximize: bool = False) -> str:
             return _("The steps overshoot, and land farther away than they began.")
         case Status.OSCILLATING if noisy and not too_large:
             return _(
-                "Noise keeps θ jittering around the minimum. A smaller or decaying rate calms it."
+                "Noise keeps θ jittering around the optimum. A smaller or decaying rate calms it."
             )
         case Status.OSCILLATING if at_limit:
             return _(
-                "At {rate} the steps jump across the minimum and get no closer. "
+                "At {rate} the steps jump across the optimum and get no closer. "
                 "The rate must be below {limit}.",
                 **figures,
             )
         case Status.OSCILLATING:
-            return _("The steps jump across the minimum and get no closer.")
+            return _("The steps jump across the optimum and get no closer.")
+        case Status.SADDLE if maximize:
+            return _("The gradient vanishes here, but this is a saddle, a pit or a plateau.")
         case Status.SADDLE:
             return _("The gradient vanishes here, but this is a saddle, a peak or a plateau.")
         case Status.UNDEFINED:
             return _("At step {steps} the function or its gradient has no value.", **figures)
         case Status.STALLED:
-            what = _("The stop rule fired at step {steps}, with the minimum still far.", **figures)
+            what = _("The stop rule fired at step {steps}, with the optimum still far.", **figures)
         case _:
             what = _("It is still on its way at step {steps}.", **figures)
     return " ".join([what, *_why_slow(run)])
@@ -118,6 +120,10 @@ def _change_name(name: str, value: Any) -> str:
             return wording.solver_names()[value]
         case "sampling", _:
             return _("shuffled rows")
+        case "maximize", _:
+            return _("ascent") if value else _("descent")
+        case "noise", _:
+            return _("less noise") if value else _("no noise")
         case "start", _:
             return _("another start")
     return ""  # a tolerance or a decay time goes with one of the above
@@ -143,14 +149,17 @@ def verdict_card(
     run: Run,
     store: Store[Any],
     *,
+    label: str = "",
     detail: str = "",
     name: str = "verdict",
     rename: Callable[[dict[str, Any]], Mapping[str, Any]] = dict,
     **manner: bool,
 ) -> None:
-    """`detail` is more Markdown. `rename` maps a fix's keywords to this page's settings."""
+    """`label` and `detail` are Markdown. `rename` maps a fix's keywords to the page's fields."""
     tones = {Status.CONVERGED: "good", Status.DIVERGED: "bad", Status.UNDEFINED: "bad"}
     headline = _("**{status}:** {why}", status=status_name(run.status), why=explain(run, **manner))
+    if label:
+        headline = f"{label} · {headline}"
     box = card(tones.get(run.status, "warn"), f"{headline} {detail}", name)
     if run.fix is None:
         return

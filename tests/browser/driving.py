@@ -37,20 +37,19 @@ def free_port():
 
 
 @contextmanager
-def serve(*flags, command=None, folder=ROOT, env=None, base=""):
-    """Yields the address and the process of a server on loopback."""
+def serve(*flags, command=None, folder=ROOT, env=None, base="", stock=False):
+    """Yields the address and the process of a server on loopback.
+
+    With `stock`, it is left to the app's own configuration to keep it there.
+    """
     port = free_port()
     command = command or [sys.executable, "-m", "streamlit", "run", "app.py"]
-    safe = [
-        "--server.address=127.0.0.1",
-        "--server.headless=true",
-        "--browser.gatherUsageStats=false",
-    ]
+    safe = [] if stock else ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
     url = f"http://127.0.0.1:{port}{base}"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
-            [*command, *safe, f"--server.port={port}", *flags],
+            [*command, "--server.headless=true", f"--server.port={port}", *safe, *flags],
             cwd=folder,
             env=os.environ | (env or {}),
             stdout=log,

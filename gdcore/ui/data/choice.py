@@ -25,7 +25,7 @@ class DataChoice:
     keep_column: int = setting(-1, low=-1, high=MAX_COLUMNS)  # −1 keeps every row
     keep_if: Operator = "<"
     keep_value: float | None = setting(None, low=-1e300, high=1e300)  # or a level, or a day
-    missing: tuple[float, ...] = setting((), low=-1e300, high=1e300, length=(0, 10))
+    missing: tuple[float, ...] = setting((), low=-1e300, high=1e300, length=(0, 20))
     test_percent: int = setting(0, low=0, high=90)
     split_seed: int = setting(0, low=0, high=2**32 - 1)
 

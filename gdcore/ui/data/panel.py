@@ -16,7 +16,7 @@ from gdcore.ui.data.upload import Upload, current_upload, last_file
 from gdcore.ui.language import _, say
 from gdcore.ui.page import Page
 from gdcore.ui.table import show_table
-from gdcore.ui.text import escape
+from gdcore.ui.text import escape, number
 
 _PREVIEW = 5, 100  # rows and columns
 
@@ -51,12 +51,17 @@ def _source_controls(origin: _Origin) -> None:
         names = {"upload": upload.file.name} | names
     elif DATA.value.source == "upload":
         names = {"upload": _("(the file that this link needs)")} | names
+
+    def fresh_choice(name: str) -> dict[str, Any]:
+        codes = upload.guess.missing if upload and name == "upload" else ()
+        return vars(DataChoice(source=name, missing=codes))
+
     Controls(DATA).select(
         "source",
         _("Data"),
         names,
         value=DATA.value.source or origin.name,
-        also=lambda name: vars(DataChoice(source=name)),
+        also=fresh_choice,
     )
     source.uploader()
 
@@ -153,6 +158,8 @@ def choose_data(page: Page[Any], default: str) -> Loaded:
 def _one_line(origin: _Origin, loaded: Loaded) -> str:
     dataset, upload = loaded.dataset, origin.upload
     parts = [say(upload.table.summary) if upload else escape(_(EXAMPLES[origin.name].description))]
+    if codes := DATA.value.missing:
+        parts.append(_("Taken as missing: {codes}.", codes=", ".join(map(number, codes))))
     parts += map(say, dataset.dropped)
     if dataset.y_test is not None:
         counts = {"train": len(dataset.y), "test": len(dataset.y_test)}

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from gdcore.tables import ENCODINGS, SEPARATORS, limits
+from gdcore.tables import ENCODINGS, SEPARATORS
 from gdcore.ui.data.upload import File, Upload, accept, current_upload, reread
 from gdcore.ui.language import _, say
 from gdcore.ui.state import visit
@@ -18,11 +18,10 @@ _MAX_PASTED_CHARACTERS = 1_000_000
 def file_box(label: str, name: str) -> File | None:
     """An uploader that hands over each dropped file once, and is then empty again."""
     count = st.session_state.setdefault(f"{name}-count", 0)
-    megabytes = limits.MAX_BYTES // limits.MEGABYTE
+    megabytes = st.get_option("server.maxUploadSize")
     dropped = st.file_uploader(
         label,
         key=f"{name}-{count}",
-        max_upload_size=megabytes,
         help=_("CSV, TSV, TXT, DAT, XLSX, XLS or ODS, up to {size} MB.", size=megabytes),
     )
     if dropped is None:

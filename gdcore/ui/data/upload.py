@@ -49,7 +49,8 @@ def accept(file: File) -> bool:
     try:
         table = tables.read_table(file.content, **file.options)
         guess = tables.guess_columns(table.frame)
-        tables.prepare(table.frame, tables.Selection(guess.target, guess.features))
+        first_fit = tables.Selection(guess.target, guess.features, missing=guess.missing)
+        tables.prepare(table.frame, first_fit)
     except InputError as error:
         refusal = Message("“{name}” was not loaded. {why}", name=file.name, why=error.message)
         visit().notices.append(refusal)
@@ -62,7 +63,7 @@ def accept(file: File) -> bool:
         and before.table.frame.columns.equals(table.frame.columns)
     )
     if not (awaited or same_columns):
-        DATA.reset()
+        DATA.reset(missing=guess.missing)
     DATA.update(source="upload")
     st.session_state["upload"] = Upload(file, table, guess, tables.usable_columns(table.frame))
     visit().remembered.clear()

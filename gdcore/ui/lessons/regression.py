@@ -133,6 +133,12 @@ PRESETS = (
     _preset(N_("Ten features: 10,000 raw steps"), _TEXTBOOK, "ten_features"),
     _preset(N_("Three rows: 74 epochs"), _THREE_ROWS, "three_rows"),
     _preset(N_("Three rows: a target out of reach"), _THREE_ROWS, "three_rows_noisy"),
+    _preset(N_("Large x: diverges unscaled"), _TEXTBOOK, "thousands"),
+    _preset(
+        N_("Large x: stalls at a tiny rate"),
+        _TEXTBOOK | {"learning_rate": 1e-8, "tolerance": 1e-3},
+        "thousands",
+    ),
     Preset(
         "regression",
         N_("Course exercise (ex1data1.txt)"),

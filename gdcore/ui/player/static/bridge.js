@@ -98,6 +98,7 @@ export function slider(component) {
 export function frame({ data }) {
   const root = document.documentElement;
   root.lang = data.language;
+  root.style.setProperty("--gd-browse", JSON.stringify(data.browse));
   root.classList.toggle("gd-projector", data.projector);
   if (!document.getElementById("gd-styles")) {
     const href = new URL("lab.css", import.meta.url);

@@ -31,7 +31,7 @@ export class Player {
     this.row = element("div", { class: "gd-panels" });
     this.legend = element("div", { class: "gd-legend" });
     this.readout = element("div", { class: "gd-readout" });
-    const snapshot = () => saveSnapshot(plotly, this.panels, this.caption(), this.look);
+    const snapshot = () => saveSnapshot(plotly, this.panels, this.transport.clock, this.caption(), this.look);
     this.transport = new Transport(() => this.redraw(), snapshot);
     this.root = element("div", { class: "gd-player" }, this.legend, this.row, this.transport.root, this.readout);
     this.root.player = this;

@@ -1,7 +1,8 @@
 // Saves the panels as they stand, moving parts included, as one PNG.
 import { element } from "./dom.js";
+import { drawLayers } from "./layers.js";
 
-export async function saveSnapshot(plotly, panels, caption, look) {
+export async function saveSnapshot(plotly, panels, clock, caption, look) {
   const [zoom, gap, band] = [2, 12, 28];
   const sizes = panels.map(({ stage }) => [stage.clientWidth, stage.clientHeight]);
   const width = sizes.reduce((sum, [w]) => sum + w + gap, gap);
@@ -19,7 +20,10 @@ export async function saveSnapshot(plotly, panels, caption, look) {
     const backdrop = new Image();
     backdrop.src = await plotly.toImage(panel.plot, { format: "png", width: w, height: h, scale: zoom });
     await backdrop.decode();
-    for (const picture of [backdrop, panel.canvas]) pen.drawImage(picture, left, band, w, h);
+    pen.drawImage(backdrop, left, band, w, h);
+    pen.translate(left, band);
+    drawLayers(pen, panel.spec.layers, panel.view, clock, look);
+    pen.translate(-left, -band);
     pen.fillText(panel.spec.title, left, band - 8, w);
     left += w + gap;
   }

@@ -1,0 +1,117 @@
+"""A whole class at once, and the server's memory. All load is bounded, and stays on loopback."""
+
+import io
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import cycle, islice
+
+import numpy as np
+import psutil
+
+from benchmarks.ratios import Ratio
+from benchmarks.visitor import Visitor
+from gdcore.ui.topics import TOPICS
+from tests.browser.driving import serve
+
+VISITORS, PAUSE_SECONDS, CHANGES = 50, 4.0, 15
+UPLOAD_PAGES = ("regression", "normalisation", "batch-vs-stochastic")
+
+
+def table_of(visitor, rows=2_000, features=3):
+    """A table whose column names belong to this visitor alone."""
+    rng = np.random.default_rng(visitor)
+    X = rng.normal(10, 3, (rows, features))
+    y = X @ rng.normal(size=features) + rng.normal(size=rows)
+    names = [f"owner{visitor}x{j}" for j in range(features)] + [f"owner{visitor}y"]
+    text = io.BytesIO()
+    np.savetxt(text, np.column_stack([X, y]), "%.6f", ",", header=",".join(names), comments="")
+    return text.getvalue()
+
+
+def attend(url, number, page, changes, pause):
+    """One visitor's reruns, in seconds. Half of those on a page that fits a table bring one."""
+    dice = random.Random(number)
+    brings_table = page in UPLOAD_PAGES and number // len(TOPICS) % 2 == 0
+    time.sleep(dice.uniform(0, pause))
+    with Visitor(url) as visitor:
+        visitor.open(page)
+        if brings_table:
+            visitor.upload(table_of(number))
+        times = []
+        for _change in range(changes):
+            time.sleep(dice.uniform(0.75, 1.25) * pause)
+            times.append(visitor.slide(dice.uniform(0.9, 1.08)))
+            shown = "".join(map(str, visitor.all("selectbox") + visitor.all("html")))
+            mine = shown.count(f"owner{number}x") + shown.count(f"owner{number}y")
+            assert shown.count("owner") == mine, "a visitor saw another's table"
+            assert bool(mine) == brings_table, "a visitor lost their table"
+        return times
+
+
+def class_times(url, visitors, changes, pause, at_once=True):
+    seats = list(enumerate(islice(cycle(TOPICS), visitors)))
+    with ThreadPoolExecutor(visitors if at_once else 1) as pool:
+        return np.concatenate(
+            list(pool.map(lambda seat: attend(url, *seat, changes, pause), seats))
+        )
+
+
+def megabytes(process):
+    return psutil.Process(process.pid).memory_info().rss / 2**20
+
+
+def _class():
+    with serve() as (url, _process):
+        class_times(url, 2 * len(TOPICS), 3, 0.0, at_once=False)  # imports and compiles
+        alone = np.median(class_times(url, 2 * len(TOPICS), 6, 0.2, at_once=False))
+        together = np.percentile(class_times(url, VISITORS, CHANGES, PAUSE_SECONDS), 95)
+    yield Ratio(
+        f"A rerun among {VISITORS} visitors, 95th percentile",
+        "a lone visitor's median",
+        together / alone,
+        "its time",
+        at_most=4,
+        detail=f"{together * 1000:.0f} ms against {alone * 1000:.0f} ms; no errors or leaks",
+    )
+
+
+def _memory():
+    with serve("--server.disconnectedSessionTTL=3") as (url, process):
+        with Visitor(url) as visitor:
+            sizes = []
+            for reruns in (100, 625):
+                for page in TOPICS:
+                    visitor.open(page)
+                    for step in range(reruns):
+                        visitor.slide(1.01 if step % 50 < 25 else 0.99)
+                sizes.append(megabytes(process))
+        yield Ratio(
+            "Memory after 5,000 more reruns",
+            "before them",
+            sizes[1] / sizes[0],
+            "its size",
+            at_most=1.05,
+            detail=f"{sizes[1]:.0f} MB against {sizes[0]:.0f} MB",
+        )
+        with ExitStack() as room:
+            for number in range(5):
+                visitor = room.enter_context(Visitor(url))
+                visitor.open("regression")
+                visitor.upload(table_of(number, 200_000, 20))
+            full = megabytes(process)
+        time.sleep(15)
+        after = megabytes(process)
+    yield Ratio(
+        "Memory still held after five visitors with 200,000 × 20 uploads leave",
+        "what they added",
+        (after - sizes[1]) / (full - sizes[1]),
+        "of it",
+        detail=f"{sizes[1]:.0f} MB before, {full:.0f} MB with them, {after:.0f} MB after",
+    )
+
+
+def measure():
+    yield from _class()
+    yield from _memory()

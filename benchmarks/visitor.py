@@ -1,0 +1,134 @@
+"""A visitor without a browser, who speaks Streamlit's own protocol to a server on loopback."""
+
+import http.cookiejar
+import json
+import time
+import urllib.request
+import uuid
+from urllib.parse import urlsplit
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.sync.client import connect
+
+PATIENCE_SECONDS = 120
+
+
+class Visitor:
+    """After each rerun, `elements` holds what the page showed and `received` its size in bytes."""
+
+    def __init__(self, url):
+        assert urlsplit(url).hostname == "127.0.0.1", "load goes to this machine only"
+        self.url, self.page, self.query = url, "", ""
+        self.elements, self.cached, self.received = [], {}, 0
+        jar = http.cookiejar.CookieJar()
+        self.http = urllib.request.build_opener(
+            urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(jar)
+        )
+        self.http.open(f"{url}/_stcore/health").close()
+        self.cookies = {cookie.name: cookie.value for cookie in jar}
+        self.connection = connect(
+            f"ws{url.removeprefix('http')}/_stcore/stream",
+            subprotocols=["streamlit"],
+            additional_headers={"Cookie": "; ".join(map("=".join, self.cookies.items()))},
+            max_size=None,
+            compression=None,
+            proxy=None,
+        )
+
+    def __enter__(self):
+        self.socket = self.connection.__enter__()
+        return self
+
+    def __exit__(self, *error):
+        self.connection.__exit__(*error)
+
+    def _receive(self):
+        raw = self.socket.recv(PATIENCE_SECONDS)
+        self.received += len(raw)
+        message = ForwardMsg.FromString(raw)
+        if message.metadata.cacheable:
+            self.cached[message.hash] = message
+        self.used.add(message.ref_hash or message.hash)
+        return self.cached[message.ref_hash] if message.ref_hash else message
+
+    def ask(self, *widgets):
+        """Requests a rerun, and does not wait for it."""
+        request = BackMsg()
+        state = request.rerun_script
+        state.page_name, state.query_string = self.page, self.query
+        state.widget_states.widgets.extend(widgets)
+        state.cached_message_hashes.extend(self.cached)
+        self.socket.send(request.SerializeToString())
+
+    def rerun(self, *widgets):
+        """Returns the seconds until the page is complete. A traceback on the page is raised."""
+        began, self.received, self.used = time.perf_counter(), 0, set()
+        self.ask(*widgets)
+        while True:
+            message = self._receive()
+            kind = message.WhichOneof("type")
+            if kind == "new_session":
+                self.session, self.elements = message.new_session.initialize.session_id, []
+            elif kind == "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            elif kind == "delta" and message.delta.HasField("new_element"):
+                self.elements.append(message.delta.new_element)
+            elif kind == "script_finished" and message.script_finished == 0:
+                break
+        seconds = time.perf_counter() - began
+        self.cached = {key: kept for key, kept in self.cached.items() if key in self.used}
+        if errors := self.all("exception"):
+            raise RuntimeError(f"/{self.page}?{self.query}: {errors[0].message}")
+        return seconds
+
+    def open(self, page, query=""):
+        self.page, self.query = page, query
+        return self.rerun()
+
+    def all(self, kind):
+        return [getattr(element, kind) for element in self.elements if element.HasField(kind)]
+
+    def text(self):
+        return "\n".join(each.body for each in (*self.all("markdown"), *self.all("html")))
+
+    def sliders(self):
+        found = [
+            each for each in self.all("bidi_component") if each.component_name == "gdlab_slider"
+        ]
+        return [(each.id, json.loads(each.json or each.mixed.json)) for each in found]
+
+    def slide(self, share):
+        """Moves the page's first slider to `share` of its value, as a key press would."""
+        identity, slider = self.sliders()[0]
+        value = min(max(slider["value"] * share, slider["low"]), slider["high"])
+        edit = {"changes": {slider["field"]: value}, "live": False, "id": time.time()}
+        return self.rerun(WidgetState(id=identity, json_value=json.dumps({"edit": edit})))
+
+    def upload(self, content, name="table.csv"):
+        request = BackMsg()
+        request.file_urls_request.request_id = "upload"
+        request.file_urls_request.session_id = self.session
+        request.file_urls_request.file_names.append(name)
+        self.socket.send(request.SerializeToString())
+        while not (message := self._receive()).HasField("file_urls_response"):
+            pass
+        (urls,) = message.file_urls_response.file_urls
+        edge = uuid.uuid4().hex
+        head = f'--{edge}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        put = urllib.request.Request(
+            self.url + urls.upload_url,
+            b"".join([head.encode(), content, f"\r\n--{edge}--\r\n".encode()]),
+            {
+                "Content-Type": f"multipart/form-data; boundary={edge}",
+                "X-Xsrftoken": self.cookies["_streamlit_xsrf"],
+            },
+            method="PUT",
+        )
+        self.http.open(put).close()
+        state = WidgetState(id=self.all("file_uploader")[0].id)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+        )
+        return self.rerun(state)

@@ -1,0 +1,55 @@
+"""What the server does by itself: set the upload limit, warm up, and free what visitors leave."""
+
+import asyncio
+import gc
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from threading import Thread
+
+from streamlit import config, runtime
+from streamlit.runtime.app_session import AppSession
+
+from gdcore.regression import warm_up
+from gdcore.regression.blas import one_blas_thread
+from gdcore.tables import limits
+
+_SWEEP_SECONDS = 2
+
+
+def _empty(session: AppSession) -> None:
+    session.shutdown()
+    session.session_state.clear()
+    session.session_state._new_widget_state.widget_metadata.clear()  # callbacks hold tables too
+
+
+async def _sweep() -> None:
+    """Free each visitor's tables once Streamlit has given up waiting for them to reconnect.
+
+    By itself it drops an expired session only when another visitor leaves, and never the last
+    one. With `runner.postScriptGC` off, what is dropped could also wait long for the collector.
+    This needs private fields of Streamlit, so a test holds that it works.
+    """
+    manager = runtime.get_instance()._session_mgr
+    known: dict[str, AppSession] = {}
+    while True:
+        await asyncio.sleep(_SWEEP_SECONDS)
+        alive = {each.session.id: each.session for each in manager.list_sessions()}
+        if gone := known.keys() - alive.keys():
+            for name in gone:
+                _empty(known[name])
+            gc.collect()
+            if arrow := sys.modules.get("pyarrow"):
+                arrow.default_memory_pool().release_unused()
+        known = alive
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    if not config.is_manually_set("server.maxUploadSize"):
+        config.set_option("server.maxUploadSize", limits.MAX_BYTES // limits.MEGABYTE)
+    Thread(target=warm_up, daemon=True).start()
+    sweeper = asyncio.create_task(_sweep())
+    with one_blas_thread():  # visitors, not one visitor's sums, should share the cores
+        yield
+    sweeper.cancel()

@@ -1,0 +1,131 @@
+"""What a class needs of every page: links, both languages, the projector, and exports."""
+
+import io
+import itertools
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from gdcore.ui.lessons import COURSE
+from gdcore.ui.locale import translations
+from gdcore.ui.topics import TOPICS
+
+CHINESE = translations("zh")
+OVERFLOW = """() => [...document.querySelectorAll('[data-testid=stMain], .gd-player')]
+    .some((box) => box.scrollWidth > box.clientWidth + 1)"""
+
+
+@pytest.mark.parametrize("path", ["", *TOPICS])
+def test_every_page_opens_from_a_link_in_both_languages_and_fits_small_screens(tab, path):
+    title = TOPICS[path].title if path else "Gradient Descent Lab"
+    for code, heading, size in (("en", title, (1024, 768)), ("zh", CHINESE[title], (390, 800))):
+        tab.page.set_viewport_size({"width": size[0], "height": size[1]})
+        tab.open(f"/{path}?lang={code}")
+        expect(tab.page.get_by_role("heading", level=1)).to_have_text(heading)
+        expect(tab.page.locator("html")).to_have_attribute("lang", code)
+        assert tab.page.get_by_test_id("stAlertContentError").count() == 0
+        assert not tab.page.evaluate(OVERFLOW)
+
+
+@pytest.mark.parametrize("path", TOPICS)
+def test_a_view_changed_by_keyboard_comes_back_through_its_link(new_tab, path):
+    tab = new_tab().open(f"/{path}")
+    slider = tab.page.locator(".gd-track").first
+    with tab.redraw():
+        slider.press("ArrowLeft")
+    expect(tab.page).to_have_url(re.compile(r"\?."))
+    again = new_tab().open(tab.page.url.removeprefix(tab.url))
+    value = slider.get_attribute("aria-valuenow")
+    expect(again.page.locator(".gd-track").first).to_have_attribute("aria-valuenow", value)
+    if path != "normal-equation":  # its picture is of timings, which go on arriving
+        assert again.player.get_attribute("data-run") == tab.player.get_attribute("data-run")
+
+
+def test_the_language_follows_the_browser_and_a_switch_keeps_every_setting(new_tab):
+    query = "scaling=minmax&learning_rate=0.3&source=houses"
+    tab = new_tab(locale="zh-CN").open(f"/regression?{query}")
+    expect(tab.page.get_by_role("slider", name="学习率")).to_have_attribute("aria-valuenow", "0.3")
+    equation = tab.page.get_by_test_id("equation").inner_text()
+    with tab.redraw():
+        tab.page.get_by_role("radio", name="EN").click()
+    with tab.redraw():
+        tab.page.get_by_role("radio", name="Residuals").click()
+    expect(tab.page).to_have_url(re.compile("scaling=minmax&learning_rate=0.3&view=residuals"))
+    expect(tab.page.get_by_test_id("equation")).to_have_text(equation)
+    assert tab.page.get_by_role("alert").count() == 0
+
+
+def test_back_and_forward_walk_through_the_settings(tab):
+    tab.open("/regression")
+    slider = tab.page.get_by_role("slider", name="Learning rate")
+    for rate in ("0.2", "0.3"):
+        with tab.redraw():
+            tab.type("Learning rate: type a value", rate)
+    for move, rate in (
+        (tab.page.go_back, "0.2"),
+        (tab.page.go_back, "0.1"),
+        (tab.page.go_forward, "0.2"),
+    ):
+        move()
+        expect(slider).to_have_attribute("aria-valuenow", rate)
+
+
+def test_a_lesson_asks_first_then_plays_and_leads_on_to_the_next_page(tab):
+    course = list(COURSE.values())
+    lesson, following = next(
+        pair
+        for pair in itertools.pairwise(course)
+        if pair[0].page == "regression" != pair[1].page
+    )
+    tab.open(f"/regression?lesson={lesson.name}")
+    tab.shows(lesson.question)
+    expect(tab.player).to_have_attribute("data-step", "0")
+    assert tab.page.locator('[class*="-verdict"]').count() == 0
+    tab.page.get_by_role("button", name=lesson.options[lesson.answer]).click()
+    tab.shows("Right:")
+    expect(tab.player).not_to_have_attribute("data-step", "0")
+    tab.page.get_by_role("button", name="Next").click()
+    tab.shows(following.title)
+    expect(tab.page).to_have_url(re.compile(f"/{following.page}.*lesson={following.name}"))
+
+
+def test_a_clicker_steps_and_plays_and_reduced_motion_shows_the_end_at_once(new_tab):
+    tab = new_tab(reduced_motion="reduce").open("/regression?projector=1&max_steps=30")
+    expect(tab.player).to_have_attribute("data-step", "30")
+    assert tab.page.locator("summary").count() == 0
+    for key, step in (("PageUp", 29), ("Home", 0), ("PageDown", 1), ("ArrowRight", 2), ("b", 30)):
+        tab.page.keyboard.press(key)
+        expect(tab.player).to_have_attribute("data-step", str(step))
+
+
+def downloaded(tab, button):
+    with tab.page.expect_download() as waiting:
+        tab.page.get_by_role("button", name=button).click()
+    return waiting.value.path().read_bytes()
+
+
+def test_the_exports_of_an_upload_work_away_from_the_server(new_tab, tmp_path):
+    tab = new_tab(reduced_motion="reduce").open("/regression")
+    with tab.redraw():
+        tab.upload("t.csv", "</script><b>面积,=price\n1,3\n2,5\n4,9\n7,15\n".encode())
+    steps = tab.player.get_attribute("data-step")
+
+    pixels = np.asarray(Image.open(io.BytesIO(downloaded(tab, "PNG"))).convert("RGB"))
+    assert (pixels == (0x1F, 0x83, 0xD0)).all(axis=2).sum() > 1000, "the path is in the picture"
+
+    tab.unfold("Take it home")
+    table = downloaded(tab, "Steps (CSV)").decode("utf-8-sig").splitlines()
+    assert "面积" in table[0]
+    assert table[-1].startswith(f"{steps},")
+    file = tmp_path / "descent.html"
+    file.write_bytes(downloaded(tab, "Animation (HTML, with your rows)"))
+
+    offline = new_tab(offline=True)
+    offline.page.goto(file.as_uri())
+    expect(offline.player).to_have_attribute("data-step", steps)
+    expect(offline.page.locator(".xtitle").first).to_have_text("</script><b>面积")
+    offline.page.get_by_role("button", name="One step back").click()
+    expect(offline.player).to_have_attribute("data-step", str(int(steps) - 1))
