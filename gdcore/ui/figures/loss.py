@@ -53,7 +53,7 @@ def _loss_limits(tracks: Sequence[Track], floor: float | None) -> tuple[Span, bo
     losses = losses.clip(-reach, reach)
     low, high = float(losses.min(initial=reach)), float(losses.max(initial=-reach))
     if low >= 0 and high > 50 * low:
-        low = max(low, high * 1e-12, 1e-300)
+        low = max(low, high * 1e-20, 1e-300)
         return (10.0 ** math.floor(math.log10(low) - 0.05), _rounded_up(1.2 * high)), True
     low, high = span([low, high])
     unit = 10.0 ** math.floor(math.log10(high - low)) / 4
