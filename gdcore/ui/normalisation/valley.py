@@ -1,0 +1,106 @@
+"""Contours on equal axes, so that a thin valley looks thin, and a close-up of the first steps.
+
+The rings stand at shares of the starting loss rather than filling the window: the outer ones
+then enclose the same equations on both sides, and only their shape differs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdcore.arrays import Floats
+from gdcore.experiments.scaling import gentle_path, valley_floor
+from gdcore.regression import Surface
+from gdcore.ui import colours
+from gdcore.ui.figures.figure import Figure, Spec, axis, flat, line
+from gdcore.ui.fitting.pictures import parameter_names
+
+_SHARES = np.arange(9, 0, -1) / 7  # of the start's distance up the slope
+_WORTH_A_CLOSE_UP = 6  # magnification
+
+
+@dataclass(frozen=True, eq=False)
+class Square:
+    middle: Floats
+    half: float
+
+    def outline(self) -> Floats:
+        return self.middle + self.half * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+
+
+def rings(surface: Surface, pair: tuple[int, int], through: Floats, window: Square) -> list[Floats]:
+    """Contours of the slice of the loss through θ = `through`, each as rows of points.
+
+    Only the stretch near the window is drawn, since a ring may be a million windows long.
+    """
+    curvatures, directions = np.linalg.eigh(surface.hessian_block(pair))
+    if curvatures[1] <= 0:
+        return []
+    curvatures = curvatures.clip(1e-18 * curvatures[1])
+    # In the ellipses' own axes: along the valley, then across it.
+    slope = surface.gradient(through)[list(pair)] @ directions
+    centre = through[list(pair)] @ directions - slope / curvatures
+    along, across = window.middle @ directions
+    # Height is counted from the lowest point that the window can show.
+    nearest = np.clip(centre[0], along - window.half, along + window.half)
+    base = curvatures[0] * (nearest - centre[0]) ** 2
+    rise = max(curvatures @ centre**2 - base, curvatures[1] * centre[1] ** 2)
+    found = []
+    for height in base + rise * _SHARES**2:
+        reach = np.sqrt(height / curvatures[0])
+        first = max(centre[0] - reach, along - 5 * window.half)
+        last = min(centre[0] + reach, along + 5 * window.half)
+        u = first + (last - first) * (1 - np.cos(np.linspace(0, np.pi, 33))) / 2
+        v = np.sqrt((height - curvatures[0] * (u - centre[0]) ** 2).clip(0) / curvatures[1])
+        sides = np.concatenate([centre[1] + v, centre[1] - v[::-1]])
+        sides = sides.clip(across - 50 * window.half, across + 50 * window.half)
+        found.append(np.column_stack([np.concatenate([u, u[::-1]]), sides]) @ directions.T)
+    return found
+
+
+def _figure(
+    contours: Sequence[Floats], names: Sequence[str], window: Square, more: Sequence[Spec] = ()
+) -> Figure:
+    style = {"fill": "toself", "fillcolor": colours.translucent(colours.SKY, 0.045)}
+    edge = colours.translucent(colours.GREY, 0.55)
+    traces = [line(*ring.T, edge, 0.8, hoverinfo="skip", **style) for ring in contours]
+    for trace in traces:
+        trace["line"] |= {"simplify": False}
+    x, y = (
+        axis(name, (middle - window.half, middle + window.half), exponentformat="SI", nticks=5)
+        for name, middle in zip(names, window.middle.tolist(), strict=True)
+    )
+    return Figure([*traces, *more], flat(x | {"tickangle": 0}, y, equal=True))
+
+
+def _whole_window(surface: Surface, pair: tuple[int, int]) -> Square:
+    """Room for the whole way and for an overshoot. It does not depend on the rate."""
+    points = np.vstack([gentle_path(surface), 1.5 * valley_floor(surface)])[:, list(pair)]
+    low, high = points.min(axis=0), points.max(axis=0)
+    return Square((low + high) / 2, 0.65 * float((high - low).max()) or 1.0)
+
+
+@dataclass(frozen=True)
+class Maps:
+    whole: Figure
+    close_up: Figure | None = None
+    magnification: float = 1.0
+
+
+def maps(surface: Surface, features: Sequence[str], pair: tuple[int, int], zoom: bool) -> Maps:
+    """With `zoom`, also a close-up, if the first steps would otherwise be too small to see."""
+    every_name = parameter_names(surface, features)
+    names, window = [every_name[i] for i in pair], _whole_window(surface, pair)
+    contours = rings(surface, pair, surface.optimum, window)
+    floor = valley_floor(surface)
+    near = Square(floor[list(pair)], 1.3 * float(np.abs(floor[list(pair)]).max()))
+    if not (zoom and 1e-30 * window.half < near.half < window.half / _WORTH_A_CLOSE_UP):
+        return Maps(_figure(contours, names, window))
+    # Never smaller than the dot that it frames.
+    frame = Square(near.middle, max(near.half, window.half / 12)).outline()
+    return Maps(
+        _figure(contours, names, window, [line(*frame.T, colours.INK, 1, hoverinfo="skip")]),
+        _figure(rings(surface, pair, floor, near), names, near),
+        window.half / near.half,
+    )
