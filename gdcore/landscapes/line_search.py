@@ -58,7 +58,8 @@ def first_minimum(
         width = high.distance - low.distance
         if width <= 2 * math.ulp(size) + 1e-12 * high.distance:
             break
-        share = low.slope / (low.slope - high.slope) if high.slope > 0 and turn % 3 < 2 else 0.5
+        is_bracket = low.slope <= 0 < high.slope  # noisy slopes may be equal
+        share = low.slope / (low.slope - high.slope) if is_bracket and turn % 3 < 2 else 0.5
         middle = sample(low.distance + width * (share if 1e-9 < share < 1 else 0.5))
         if abs(middle.slope) <= precision * -first.slope and middle.value <= low.value:
             return LineEnd(middle.distance, "minimum")

@@ -29,12 +29,13 @@ def choose_start(formula: str | Formula, maximize: bool = False) -> tuple[float,
         [np.resize(signs, len(formula.variables)) for signs in ([1], [-1], [1, -1], [-1, 1])]
     )
     points = np.array(list(dict.fromkeys(tuple(size * row) for size in sizes for row in shapes)))
-    points = np.array([[float(f"{number:.3g}") for number in point] for point in points])
-    slopes = np.abs(formula.gradient(points)).max(axis=1)
-    defined = np.isfinite(formula.value(points)) & np.isfinite(slopes)
-    if not defined.any():
-        raise InputError("No point was found where this function is defined. Type a start.")
-    points = points[defined & (slopes > 0)] if (slopes[defined] > 0).any() else points[defined]
+    points = _sloping(formula, points)
+    if not len(points):  # a small or distant domain, such as that of sqrt(1 - (x - 7)^2)
+        scales = np.repeat([3, 10, 30, 100, 1e3, 1e6, 1e12], 2000)[:, None]
+        spread = np.random.default_rng(0).uniform(-1, 1, (len(scales), len(formula.variables)))
+        points = _sloping(formula, scales * spread)
+    if not len(points):
+        raise InputError("No point was found where this function has a value and a slope.")
     landscape = as_landscape(formula, None, points[0], maximize)
     with np.errstate(all="ignore"):
         for point in points[:16]:
@@ -45,6 +46,15 @@ def choose_start(formula: str | Formula, maximize: bool = False) -> tuple[float,
             if bottom.kind == "minimum" and way > 0.1 * length(point) and is_sloped:
                 return tuple(point.tolist())
     return tuple(points[0].tolist())
+
+
+def _sloping(formula: Formula, points: Floats) -> Floats:
+    """Rounded, those points where J has a gradient; if any is not zero, only those."""
+    points = points[np.isfinite(formula.value(points))][:100]
+    points = np.reshape([float(f"{number:.3g}") for number in points.flat], points.shape)
+    slopes = np.abs(formula.gradient(points)).max(axis=1)
+    defined = np.isfinite(formula.value(points)) & np.isfinite(slopes)
+    return points[defined & (slopes > 0)] if (slopes[defined] > 0).any() else points[defined]
 
 
 def choose_window(formula: str | Formula, start: ArrayLike, maximize: bool = False) -> Window:

@@ -71,10 +71,10 @@ def tune_rate(
     max_steps: int = 1000,
     **keywords: Any,
 ) -> float:
-    """The round rate that converges in the fewest steps; if none does, the one that ends lowest.
+    """The two-digit rate that converges soonest; if none does, the one that ends lowest.
 
     >>> tune_rate("2x^2 + y^2", [-2, -3])
-    0.3
+    0.33
     """
     maximize = keywords.get("maximize", False)
     if as_optimizer(optimizer).stable_rate(1.0) is None:
@@ -86,14 +86,24 @@ def tune_rate(
     decade = int(np.log10(most) // 1)
     powers = range(decade - 5, decade + 1)
     rates = np.array([float(f"{digits}e{power}") for power in powers for digits in _ROUND_NUMBERS])
-    rates = rates[rates <= most]
     keywords |= {"optimizer": optimizer, "max_steps": max_steps}
     point = as_numbers("start", start, axes=1)
+    rough = _best_rate(formula, point, rates[rates <= most], keywords)
+    # The best rate often lies just under the stable limit, between two round ones.
+    rates = np.unique([float(f"{rate:.2g}") for rate in rough * 1.5 ** np.linspace(-1, 1, 41)])
+    return _best_rate(formula, point, rates[rates <= most], keywords)
+
+
+def _best_rate(
+    formula: str | Formula, point: Floats, rates: Floats, keywords: dict[str, Any]
+) -> float:
     runs = descend_many(formula, [point], learning_rate=rates, verdicts=False, **keywords)
-    heights = np.where(runs.failed, np.inf, -runs.losses if maximize else runs.losses)
+    heights = np.where(
+        runs.failed, np.inf, -runs.losses if keywords.get("maximize") else runs.losses
+    )
     stopped = [run for run in np.lexsort([heights, runs.steps]) if not runs.failed[run]]
     for run in stopped:
-        if runs.steps[run] == max_steps:
+        if runs.steps[run] == keywords["max_steps"]:
             break
         # The rule also fires on a run that stalled or was thrown onto a plateau.
         again = descend(formula, point, learning_rate=rates[run], try_fix=False, **keywords)

@@ -1,0 +1,139 @@
+"""The function on a page, built in or typed, with its window and its start."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from gdcore.errors import N_, InputError
+from gdcore.landscapes import Formula, descend, parse_formula
+from gdcore.landscapes.catalogue import CURVES, SURFACES, Example, Window, valley
+from gdcore.landscapes.opening import choose_start, choose_window, gentle_rate
+from gdcore.ui.settings import setting
+
+TYPED = "typed"
+Point = tuple[float, ...]
+
+
+def read_formula(text: str, size: int) -> Formula:
+    """A formula in `size` variables. On a surface, x² alone is a trough along y."""
+    formula = parse_formula(text)
+    if size == 2 and formula.variables in (("x",), ("y",)):
+        formula = parse_formula(text, ("x", "y"))
+    if len(formula.variables) == size:
+        return formula
+    if size == 1:
+        raise InputError(
+            "This page needs a function of one variable, but the formula has {variables}.",
+            variables=formula.variables,
+        )
+    raise InputError(
+        "This page needs a function of two variables, but the formula has {variables}.",
+        variables=formula.variables,
+    )
+
+
+@lru_cache(maxsize=64)
+def typed_example(text: str, size: int) -> Example:
+    """A typed formula with a first view of its own: around a minimum or, failing that, a maximum.
+
+    The view is the same for descent and ascent, so that switching between them moves nothing.
+    """
+    formula = read_formula(text, size)
+
+    def has_optimum(maximize: bool) -> bool:
+        start = choose_start(formula, maximize)
+        run = descend(formula, start, max_steps=0, maximize=maximize, try_fix=False)
+        return run.minimum is not None
+
+    uphill = not has_optimum(False) and has_optimum(True)
+    start = choose_start(formula, uphill)
+    window, rate = choose_window(formula, start, uphill), gentle_rate(formula, start, uphill)
+    return Example(TYPED, N_("Your own"), text, window, start, rate)
+
+
+def _check_formula(text: str, size: int) -> None:
+    if text:
+        typed_example(text, size)
+
+
+def _check_window(ends: Point) -> None:
+    widths = np.subtract(ends[1::2], ends[::2])
+    if widths.min() <= max(1e-9 * max(map(abs, ends)), 1e-30):
+        raise InputError("Each range must run from a lower number to a clearly higher one.")
+    if widths.max() > 20 * widths.min():
+        raise InputError("One range can be at most 20 times as wide as the other.")
+
+
+# In both classes None means "the function's own", and for `function` "the view's own".
+@dataclass(frozen=True)
+class CurveChoice:
+    function: str | None = setting(None, choices=tuple(CURVES))
+    formula: str = setting("", length=(0, 5000), check=partial(_check_formula, size=1))
+    start: float | None = None
+    window: tuple[float, ...] | None = setting(None, length=(2, 2), check=_check_window)
+
+    def example(self, usual: str) -> Example:
+        return typed_example(self.formula, 1) if self.formula else CURVES[self.function or usual]
+
+
+@dataclass(frozen=True)
+class SurfaceChoice:
+    function: str | None = setting(None, choices=tuple(SURFACES))
+    formula: str = setting("", length=(0, 5000), check=partial(_check_formula, size=2))
+    condition: float = setting(50.0, low=1, high=1e4)
+    start: tuple[float, ...] | None = setting(None, length=(2, 2))
+    window: tuple[float, ...] | None = setting(None, length=(4, 4), check=_check_window)
+    camera: tuple[float, ...] = setting((32.0, -65.0), length=(2, 2), low=-180, high=180)
+
+    def example(self, usual: str) -> Example:
+        if self.formula:
+            return typed_example(self.formula, 2)
+        name = self.function or usual
+        return valley(self.condition) if name == "valley" else SURFACES[name]
+
+
+@dataclass(frozen=True)
+class Function:
+    """What a page draws. `example` holds the function's own window, start and rate."""
+
+    example: Example
+    formula: Formula
+    window: Window
+    start: Point
+
+    @property
+    def width(self) -> float:
+        return min(high - low for low, high in self.window)
+
+    def has_slope_at(self, point: Point) -> bool:
+        return bool(np.isfinite([self.formula.value(point), *self.formula.gradient(point)]).all())
+
+    def shows(self, point: Point) -> bool:
+        """With a little to spare, because a click on the edge is rounded."""
+        return all(
+            abs(at - (low + high) / 2) <= 0.52 * (high - low)
+            for at, (low, high) in zip(point, self.window, strict=True)
+        )
+
+    def started_at(self, point: Point) -> "Function":
+        """With a new window if the point lies outside this one."""
+        window = self.window if self.shows(point) else choose_window(self.formula, point)
+        return replace(self, start=point, window=window)
+
+
+def as_point(start: float | Point) -> Point:
+    return start if isinstance(start, tuple) else (start,)
+
+
+def chosen_function(choice: CurveChoice | SurfaceChoice, usual: str) -> Function:
+    """A start where the function has no slope gives way to the function's own."""
+    example = choice.example(usual)
+    formula = read_formula(example.formula, len(example.start))
+    function = Function(example, formula, example.window, example.start)
+    if choice.start is not None and function.has_slope_at(start := as_point(choice.start)):
+        function = replace(function, start=start) if choice.window else function.started_at(start)
+    if choice.window:
+        spans = zip(choice.window[::2], choice.window[1::2], strict=True)
+        function = replace(function, window=tuple(spans))
+    return function

@@ -1,0 +1,59 @@
+"""The colours and the table of the minima that many starts reach."""
+
+import numpy as np
+
+from gdcore.arrays import Floats, Ints
+from gdcore.landscapes.basins import ELSEWHERE, FAILED, Basins
+from gdcore.ui import colours
+from gdcore.ui.landscapes.function import Function
+from gdcore.ui.landscapes.picker import point_text
+from gdcore.ui.language import _
+from gdcore.ui.player import Mark
+from gdcore.ui.table import show_table
+
+# For FAILED and ELSEWHERE, then for the minima. Past the palette, Paul Tol's muted colours.
+COLOURS = ("#4a5160", colours.GREY, *colours.PALETTE[:6], "#aa4499", "#999933", "#44aa99")
+_MOST_NAMED = 12
+
+
+def colour_places(labels: Ints) -> Ints:
+    """Each label's place in COLOURS."""
+    return np.where(labels < 0, labels, labels % (len(COLOURS) - 2)) - FAILED
+
+
+def tidy(values: Floats, scale: float) -> Floats:
+    """With 0 for what differs from it only by the round-off of a search."""
+    return np.where(np.abs(values) < 1e-7 * scale, 0.0, values)
+
+
+def numbered_marks(points: Floats) -> list[Mark]:
+    named = points[:_MOST_NAMED].tolist()
+    return [Mark("star", point, str(place + 1)) for place, point in enumerate(named)]
+
+
+def strays(labels: Ints, steps: int) -> str:
+    """Sentences on the starts that reached no minimum, if there are any."""
+    elsewhere, failed = (f"{np.mean(labels == kind):.1%}" for kind in (ELSEWHERE, FAILED))
+    sentences = {
+        ELSEWHERE: _(
+            "Light grey: {share} of the starts have not arrived within {steps} steps.",
+            share=elsewhere,
+            steps=f"{steps:,}",
+        ),
+        FAILED: _("Dark grey: {share} overflow or leave the domain.", share=failed),
+    }
+    return " ".join(text for kind, text in sentences.items() if kind in labels)
+
+
+def show_basins(function: Function, basins: Basins, maximize: bool) -> None:
+    if not len(basins.minima):
+        return
+    points, losses = tidy(basins.minima, function.width), basins.losses.round(12) + 0.0
+    rows = [
+        [place + 1, point_text(point), loss, f"{share:.1%}"]
+        for place, (point, loss, share) in enumerate(
+            zip(points, losses, basins.shares, strict=True)
+        )
+    ]
+    kind, place = _("Maximum") if maximize else _("Minimum"), ", ".join(function.formula.variables)
+    show_table([kind, place, "J", _("Share of all starts")], rows[:_MOST_NAMED])

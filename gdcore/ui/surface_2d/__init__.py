@@ -1,0 +1,1 @@
+"""The views of the 2-D surface page."""
