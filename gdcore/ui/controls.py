@@ -80,7 +80,7 @@ class Controls(Generic[S]):
             st.session_state[key] = value
         elif key not in current.refusals and st.session_state[key] != value:
             st.session_state[key] = value
-        widget(label, key=key, on_change=changed, **options)
+        widget(label, key=key, on_change=changed, **_opening(widget, value, names) | options)
         current.shown[key] = stamp
         if key in current.refusals:
             st.error(say(current.refusals[key]))
@@ -201,6 +201,16 @@ class Controls(Generic[S]):
             hint=_("Stable below {rate}", rate=number(stable, 3)) if stable else "",
             shortcuts=shortcuts,
         )
+
+
+def _opening(widget: Callable[..., Any], value: Any, names: Any) -> dict[str, Any]:
+    """The value as the widget's default too, for a browser that was still loading the widget."""
+    if widget == st.selectbox:
+        return {"index": list(names).index(value) if value in names else None}
+    if widget in (st.segmented_control, st.multiselect):
+        return {"default": value}
+    # A box that may be empty has to keep None as its default.
+    return {} if isinstance(widget, partial) else {"value": value}
 
 
 def _rounded_down(rate: float) -> float:

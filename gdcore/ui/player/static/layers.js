@@ -94,7 +94,9 @@ function head(pen, point, [left, top, width, height], look) {
 function pixelOf(view, x, y, z) {
   const within = (value, [low, high]) => Math.abs(value - (low + high) / 2) < 3 * (high - low);
   if (view.ranges && ![x, y, z].every((value, i) => within(value, view.ranges[i]))) return [NaN, NaN];
-  return view.toPixel(x, y, z);
+  // Near the largest numbers the pixel would overflow. Infinity stays a gap.
+  const tamed = (value) => (Number.isFinite(value) ? clamp(value, -1e200, 1e200) : NaN);
+  return view.toPixel(tamed(x), tamed(y), z);
 }
 
 function drawTrail(pen, layer, view, clock, look) {

@@ -35,7 +35,7 @@ export function projection(plot) {
   if (!xaxis?._length) return null;
   // Not `c2p`, which rounds, and gives up on values far outside the frame.
   const pixel = (axis, value) =>
-    axis._offset + axis._b + axis._m * (axis.type === "log" ? Math.log10(value || 1e-300) : value);
+    axis._offset + axis._b + axis._m * (axis.type === "log" ? Math.log10(value === 0 ? 1e-300 : value) : value);
   return {
     box: [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length],
     toPixel: (x, y) => [pixel(xaxis, x), pixel(yaxis, y)],
