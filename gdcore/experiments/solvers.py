@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter, process_time
-from typing import Literal, TypeVar
+from typing import Literal, SupportsFloat, TypeVar
 
 import numpy as np
 from numpy.random import default_rng
@@ -95,7 +95,7 @@ def _measure(
     X: Floats,
     y: Floats,
     tolerance: float,
-    error_of: Callable[[Floats], float | Floats],
+    error_of: Callable[[Floats], SupportsFloat],
     progress: Callable[[float], object] = float,
 ) -> Measurement:
     limit = step_limit(*X.shape)

@@ -34,7 +34,8 @@ def compare(X, y, tolerance, limit):
 def _script(imports: str, *parts: str) -> str:
     about = _("Least squares in three ways. NumPy's lstsq stands in for the page's exact solver.")
     head = f"# {about}\n{imports}"
-    return "\n\n\n".join([head, *map(plain_source, (by_inverse, by_descent)), _COMPARE, *parts])
+    solvers = plain_source(by_inverse), plain_source(by_descent)
+    return "\n\n\n".join([head, *solvers, _COMPARE, *parts])
 
 
 def sweep_script(shapes: Iterable[tuple[int, int]], correlation: float, tolerance: float) -> str:

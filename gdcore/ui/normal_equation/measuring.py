@@ -10,7 +10,6 @@ from gdcore.experiments.bench import Bench, Job
 from gdcore.experiments.solvers import METHODS, Measurement, Method, Trial
 from gdcore.ui.language import _
 from gdcore.ui.normal_equation.settings import NormalEquationSettings
-from gdcore.ui.state import visit
 
 # Apart, so that one visitor's long run does not keep the others from their first picture.
 USUAL, LARGE = Bench(), Bench()
@@ -67,16 +66,17 @@ def _news(trials: Sequence[Trial]) -> object:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _watch(job: Job | None, label: str, trials: Sequence[Trial], seen: object) -> None:
-    """Keeps `job` alive while the visitor is here. It reruns alone: `label` comes translated."""
-    if job:
+def _watch(job: Job, is_wanted: bool, label: str, trials: Sequence[Trial], seen: object) -> None:
+    """Waits for `job`, and keeps it alive if this visitor wants its results.
+
+    It reruns without the page, and so without the language: `label` comes translated.
+    """
+    if is_wanted:
         job.renew()
         st.progress(min(1.0, job.fraction()), label)
     else:
         st.caption(label)
-    if _news(trials) != seen:
-        # The browser may not have drawn the controls yet, so their values are sent once more.
-        visit().shown.clear()
+    if job.ended.is_set() or _news(trials) != seen:
         st.rerun()
 
 
@@ -102,9 +102,9 @@ def _usual_controls(sweep: Sweep) -> None:
     seen, job = _news(trials), USUAL.job
     if job and not has_failed and USUAL.missing(trials):
         if set(job.trials) & set(trials):
-            _watch(job, _("Measuring on this machine…"), trials, seen)
+            _watch(job, True, _("Measuring on this machine…"), trials, seen)
         else:
-            _watch(None, _("Waiting for another measurement to end…"), trials, seen)
+            _watch(job, False, _("Waiting for another measurement to end…"), trials, seen)
         return
     if has_failed:
         st.error(_("The measurement broke off. This machine may be short of memory."))
@@ -122,8 +122,9 @@ def _large_controls(sweep: Sweep) -> None:
     seen, own = _news(usual), st.session_state.get(_OWN_JOB)
     st.markdown(_("**Larger sizes**"))
     if own and not own.ended.is_set():
-        size = {"rows": own.trials[0].rows, "features": own.trials[0].features}
-        _watch(own, _("Measuring {rows:,} rows × {features:,} features…", **size), usual, seen)
+        shape = {"rows": own.trials[0].rows, "features": own.trials[0].features}
+        label = _("Measuring {rows:,} rows × {features:,} features…", **shape)
+        _watch(own, True, label, usual, seen)
         st.button(_("Stop"), icon=":material/stop:", key="stop", on_click=own.stop)
         return
     for size in _LARGE_SIZES[sweep.over]:
@@ -140,8 +141,9 @@ def _large_controls(sweep: Sweep) -> None:
             on_click=_start_large,
             args=(trials,),
         )
-    if LARGE.is_busy:
-        _watch(None, _("Someone else is measuring a large size. One runs at a time."), usual, seen)
+    if LARGE.job and LARGE.is_busy:
+        label = _("Someone else is measuring a large size. One runs at a time.")
+        _watch(LARGE.job, False, label, usual, seen)
     elif own and own.failed:
         st.error(_("The measurement broke off. This machine may be short of memory."))
 

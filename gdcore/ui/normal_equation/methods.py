@@ -123,7 +123,7 @@ def spectrum_panel(eigenvalues: Floats, note: str = "") -> Panel:
     band |= {"fillcolor": colours.translucent(colours.VERMILION, 0.13), "line": {"width": 0}}
     band |= {"label": {"text": _("round-off"), "textposition": "bottom left"}, "layer": "below"}
     points = dots(np.arange(1, count + 1), shares, colours.GREY, 8 if count < 20 else 5, 1)
-    whole_numbers = {"dtick": 1} if count < 8 else {}
+    whole_numbers: Spec = {"dtick": 1} if count < 8 else {}
     x = axis(_("largest to smallest"), (0.5 - 0.02 * count, 0.5 + 1.02 * count), **whole_numbers)
     y = axis("λ / λmax", (1e-21, 10), log=True, dtick=4)
     figure = Figure([points], flat(x, y, shapes=[band]))

@@ -45,7 +45,7 @@ def _scene(surface: Surface, found: dict[Method, Measurement]) -> Scene:
     times = {method: each.seconds for method, each in found.items()}
     time_axis = methods.time_axis(min(times.values()) / 12, max(times.values()) * 5)
     judged = {method: each for method, each in found.items() if method != "exact"}
-    errors = {
+    errors: dict[Method, float] = {
         method: float(np.clip(each.error, methods.LEAST_ERROR, methods.MOST_ERROR / 10))
         for method, each in judged.items()
     }

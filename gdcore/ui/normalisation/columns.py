@@ -187,7 +187,7 @@ def _show_conversion(result: Fit) -> None:
             surface.scale[j],
             result.coef[j],
             theta[0],
-            result.coef @ surface.shift,
+            float(result.coef @ surface.shift),
             result.intercept,
         ),
     )

@@ -9,7 +9,7 @@ from gdcore.regression.fixes import round_down
 from gdcore.regression.plan import step_work
 from gdcore.tables.limits import MAX_COLUMNS
 from gdcore.ui.fitting.settings import MOST_STEPS
-from gdcore.ui.settings import rate_setting, setting
+from gdcore.ui.settings import setting
 
 View = Literal["race", "causes", "ranges", "coefficients"]
 
@@ -25,8 +25,10 @@ def stable_rate(problem: Problem, scaling: Any) -> float:
 class NormalisationSettings:
     view: View = "race"
     scaling: Literal["standard", "minmax"] = "standard"
-    learning_rate: float | None = rate_setting(None)  # the scaled side's
-    raw_rate: float | None = rate_setting(None)  # None: the same share of its own stable limit
+    learning_rate: float | None = setting(None, low=1e-150, high=1e300)  # the scaled side's
+    raw_rate: float | None = setting(
+        None, low=1e-150, high=1e300
+    )  # None: the same share of its own stable limit
     one_rate: bool = False
     stop_on: str = setting("auto", choices=("auto", *STOP_RULES, "none"))
     tolerance: float | None = setting(None, low=1e-300, high=1e300)

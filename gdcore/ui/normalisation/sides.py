@@ -88,20 +88,19 @@ def _as_offered(run: Run) -> Run:
 
 def show_verdict(page: NormalisationPage, loaded: Loaded, side: Side) -> None:
     result, is_raw = side.fit, side.fit.settings.scaling == "none"
-    figures = {
-        "side": _("Raw") if is_raw else _("Scaled"),
-        "r2": number(result.r2, 3),
-        "best": number(result.exact_r2, 3),
-    }
-    if result.run.status == Status.DIVERGED:
-        detail = _("**{side}:** no usable fit.", **figures)
-    else:
-        detail = _("**{side}:** R² = {r2} of a possible {best}.", **figures)
+    detail = ""
+    if result.run.status != Status.DIVERGED:
+        figures = {"r2": number(result.r2, 3), "best": number(result.exact_r2, 3)}
+        detail = _("R² = {r2} of a possible {best}.", **figures)
         if scores := held_out_scores(result, loaded.dataset):
             detail += " " + _("On the test rows, R² = {r2}.", r2=number(scores[0], 3))
-    detail = " \n" + detail.replace(" = ", "\u00a0=\u00a0")
-    name = "raw" if is_raw else "scaled"
-    verdict_card(_as_offered(result.run), page.store, detail=detail, name=name)
+    verdict_card(
+        _as_offered(result.run),
+        page.store,
+        label=_("Raw") if is_raw else _("Scaled"),
+        detail=detail.replace(" = ", "\u00a0=\u00a0"),
+        name="raw" if is_raw else "scaled",
+    )
 
 
 def show_figures(loaded: Loaded, raw: Side, scaled: Side) -> None:

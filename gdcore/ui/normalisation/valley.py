@@ -62,9 +62,11 @@ def rings(surface: Surface, pair: tuple[int, int], through: Floats, window: Squa
 def _figure(
     contours: Sequence[Floats], names: Sequence[str], window: Square, more: Sequence[Spec] = ()
 ) -> Figure:
-    style = {"fill": "toself", "fillcolor": colours.translucent(colours.SKY, 0.045)}
+    style: Spec = {"fill": "toself", "fillcolor": colours.translucent(colours.SKY, 0.045)}
     edge = colours.translucent(colours.GREY, 0.55)
-    traces = [line(*ring.T, edge, 0.8, hoverinfo="skip", **style) for ring in contours]
+    traces = [
+        line(ring[:, 0], ring[:, 1], edge, 0.8, hoverinfo="skip", **style) for ring in contours
+    ]
     for trace in traces:
         trace["line"] |= {"simplify": False}
     x, y = (
@@ -98,9 +100,9 @@ def maps(surface: Surface, features: Sequence[str], pair: tuple[int, int], zoom:
     if not (zoom and 1e-30 * window.half < near.half < window.half / _WORTH_A_CLOSE_UP):
         return Maps(_figure(contours, names, window))
     # Never smaller than the dot that it frames.
-    frame = Square(near.middle, max(near.half, window.half / 12)).outline()
+    x, y = Square(near.middle, max(near.half, window.half / 12)).outline().T
     return Maps(
-        _figure(contours, names, window, [line(*frame.T, colours.INK, 1, hoverinfo="skip")]),
+        _figure(contours, names, window, [line(x, y, colours.INK, 1, hoverinfo="skip")]),
         _figure(rings(surface, pair, floor, near), names, near),
         window.half / near.half,
     )
