@@ -92,20 +92,26 @@ def entry(problem: Problem, rules: Rules, racer: Racer) -> Settings:
 
 
 def _gentle_rate(problem: Problem, settings: Settings) -> float:
-    """Well inside the stable limit. On a round bowl, small enough for the steps to be seen."""
+    """Well inside the stable limit. On an easy bowl, small enough for the steps to be seen."""
     limits = rate_limits(problem, settings)
-    share = 0.1 if (limits.condition or 1) < 30 else 0.45
+    is_easy = (limits.condition or 1) < 30 and len(problem.names) <= 100
+    share = 0.1 if is_easy else 0.45
     return round_down((0.3 if settings.is_stochastic else share) * (limits.stable_rate or 1.0))
 
 
 def _decay(problem: Problem, settings: Settings, rate: float) -> float:
     """T in η/(1 + t/T). Below 1/(η·λmin) the rate dies before the flattest direction is done.
 
-    A long T leaves noise at the end, so it is at most a fortieth of a long run.
+    A long T leaves noise at the end, so it stays within a fortieth of a long run, unless even a
+    typical direction needs more.
     """
-    flattest, _ = problem.surface(settings).curvature
+    surface = problem.surface(settings)
+    flattest, _ = surface.curvature
+    # Along the intercept the curvature is always 2, and its way is often the longest.
+    typical = min(2.0, float(np.median(surface.eigenvalues)))
     steps = settings.step_limit(problem.n_rows) or 1
-    return round_up(max(10.0, min(2 / (rate * flattest), max(100, steps / 40))))
+    longest = max(100, steps / 40, min(steps, 4 / (rate * typical)))
+    return round_up(max(10.0, min(2 / (rate * flattest), longest)))
 
 
 def most_epochs(problem: Problem) -> int:

@@ -66,7 +66,9 @@ class Outsider:
 
 
 def exact_fit(problem: Problem) -> Outsider:
-    """Solved afresh from the raw rows."""
+    """From the raw rows. A quick solution is timed again, since the first may have been cold."""
+    if (seconds := problem.seconds_to_solve(Settings())) > 0.5:
+        return Outsider(seconds, 0.0)
     return Outsider(_stopwatch(lambda: Problem(problem.X, problem.y).surface(Settings())), 0.0)
 
 

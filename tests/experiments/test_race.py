@@ -55,6 +55,13 @@ def test_the_defaults_ignore_units(x_power, offset, y_power):
         assert run(problem, racer).r2 == pytest.approx(run(plain, racer).r2, abs=1e-6)
 
 
+def test_the_defaults_converge_with_more_columns_than_rows():
+    rng = np.random.default_rng(0)
+    X = rng.normal(100, 20, (60, 300))
+    problem = Problem(X, X @ rng.normal(size=300))
+    assert {run(problem, racer).run.status for racer in RACERS} == {"converged"}
+
+
 def test_explicit_settings_are_literal():
     problem = example("houses")
     rules = {"scaling": "none", "sgd_rate": 1e-8, "decay_steps": 7, "sampling": "in_order"}

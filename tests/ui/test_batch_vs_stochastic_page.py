@@ -130,10 +130,16 @@ def test_a_new_rate_reruns_one_racer_and_times_nothing(open_page, monkeypatch):
 @pytest.mark.parametrize("rate", ["learning_rate", "sgd_rate", "minibatch_rate"])
 def test_a_diverged_racer_is_named_and_repaired(open_page, rate):
     app = open_page(PAGE, source="houses", **{rate: 50})
-    name = {"learning_rate": "batch", "sgd_rate": "stochastic"}.get(rate, "mini-batch")
-    assert "**Diverged:**" in text(app)
-    assert f"This is the **{name}** run" in text(app)
+    name = {"learning_rate": "Batch", "sgd_rate": "Stochastic"}.get(rate, "Mini-batch")
+    (verdict,) = [each.value for each in app.markdown if "Diverged" in each.value]
+    assert name in verdict
     assert "Diverged" not in text(app.button(key="fix-verdict").click().run())
+
+
+def test_sorted_rows_are_blamed_on_their_order(open_page):
+    app = open_page(PAGE, source="sorted_line", sampling="in_order", epochs=1)
+    assert "misled by the order" in text(app)
+    assert fit_on(app.button(key="fix-verdict").click().run(), "sgd").run.status == "converged"
 
 
 @pytest.mark.parametrize(

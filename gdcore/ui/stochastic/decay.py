@@ -82,8 +82,8 @@ def show(field: Field) -> None:
     levels = [(floor, _("noise floor"), colours.INK)] if floor else []
     scene = Scene(
         [
-            _rate_panel(tracks),
             contour_panel(field.loaded, field.surface, tracks, field.pair),
+            _rate_panel(tracks),
             gap_panel(tracks, [loss_gaps(steady), loss_gaps(other)], _("Updates"), line, levels),
         ],
         [readout(track, result) for track, result in zip(tracks, fits.values(), strict=True)],

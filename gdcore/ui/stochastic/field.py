@@ -19,7 +19,7 @@ from gdcore.ui.page import Page
 from gdcore.ui.player import Scene
 from gdcore.ui.state import remember
 from gdcore.ui.stochastic.settings import StochasticSettings
-from gdcore.ui.verdict import verdict_card
+from gdcore.ui.verdict import card, verdict_card
 
 T = TypeVar("T")
 StochasticPage = Page[StochasticSettings]
@@ -86,16 +86,28 @@ class Field:
                 lambda: race.find_repair(self.problem, self.rules, racer, report),
             )
         changes = dict(fix.changes) if fix else {}
+        if changes == {"sampling": "shuffle"} and self.rules.sampling == "in_order":
+            self._blame_order(racer)
+            return
         verdict_card(
             replace(self.fit(racer).run, fix=fix and replace(fix, changes=_named(changes))),
             self.page.store,
-            detail={
-                "batch": _("This is the **batch** run."),
-                "sgd": _("This is the **stochastic** run."),
-                "minibatch": _("This is the **mini-batch** run."),
-            }[racer],
+            label=racer_name(racer),
             rename=lambda _shown: changes,
             noisy=racer != "batch",
+        )
+
+    def _blame_order(self, racer: Racer) -> None:
+        text = _(
+            "**{name} is misled by the order of the rows.** Shuffled, the same run converges.",
+            name=racer_name(racer),
+        )
+        card("warn", text).button(
+            _("Shuffle the rows"),
+            key="fix-verdict",
+            type="primary",
+            icon=":material/shuffle:",
+            on_click=lambda: self.page.store.update(sampling="shuffle"),
         )
 
     def take_home(self, scene: Scene, fits: dict[str, Fit]) -> None:

@@ -41,12 +41,12 @@ def readout(track: Track, result: Fit) -> Readout:
     return Readout(track.at, values, track.name, track.colour)
 
 
-def log_axis(title: str, low: float, high: float) -> tuple[Spec, Span]:
+def log_axis(title: str, low: float, high: float, ticks: int = 6) -> tuple[Spec, Span]:
     """Whole decades, so that the backdrop stays as it is while a control is dragged."""
     first = math.floor(math.log10(max(low, 1e-300)))
     last = max(first + 1, math.ceil(math.log10(min(max(high, 1e-300), 1e300))))
     limits = 10.0**first, 10.0**last
-    return axis(title, limits, log=True, dtick=math.ceil((last - first) / 6)), limits
+    return axis(title, limits, log=True, dtick=math.ceil((last - first) / ticks)), limits
 
 
 def gap_axis(start: float, line: float) -> tuple[Spec, Span]:
@@ -62,6 +62,13 @@ def level(across: Span, height: float, label: str, colour: str = "ink") -> list[
     ]
 
 
+def gap_trail(at: Floats, x: Floats, gaps: Floats, colour: str) -> Trail:
+    """It stays level until the first update, which on some clocks is a long way off."""
+    if len(at) > 1:
+        at, x, gaps = np.insert(at, 1, at[1]), np.insert(x, 1, x[1]), np.insert(gaps, 1, gaps[0])
+    return Trail(at, x, gaps, colour=colour, width=1.6, dots=False)
+
+
 def gap_panel(
     tracks: Sequence[Track],
     gaps: Sequence[Floats],
@@ -72,11 +79,12 @@ def gap_panel(
     """J − min J, which shows what J itself hides near the end. `gaps` are whole runs'."""
     time, places = time_axis(tracks, clock)
     height, (low, _high) = gap_axis(float(gaps[0][0]), line)
-    layers = [layer for each in levels for layer in level(time["range"], *each)]
-    for track, x, gap in zip(tracks, places, gaps, strict=True):
-        y = np.maximum(gap[track.rows], low)
-        layers.append(Trail(track.at, x, y, colour=track.colour, width=1.6, dots=False))
-    return Panel(_("The full loss, above its minimum"), Figure([], flat(time, height)), layers)
+    layers: list[Layer] = [
+        gap_trail(track.at, x, gap[track.rows].clip(low), track.colour)
+        for track, x, gap in zip(tracks, places, gaps, strict=True)
+    ]
+    layers += [layer for each in levels for layer in level(time["range"], *each)]
+    return Panel(_("Loss above its minimum"), Figure([], flat(time, height)), layers)
 
 
 def duration(seconds: float) -> str:

@@ -98,8 +98,10 @@ def _data_panel(field: Field, lanes: list[Lane]) -> Panel:
     note = _("Coloured dots: the rows of this step. Batch reads all.")
     if field.entries["minibatch"].rows_per_step(field.problem.n_rows) > _LIT_ROWS:
         note = _("Coloured dots: up to {count} of this step's rows.", count=_LIT_ROWS)
+    if not field.page.projector:
+        note = f"{note} {panel.note}"
     lit = [_lit_rows(field, each) for each in (lanes[2], lanes[1])]
-    return replace(panel, layers=[*panel.layers, *lit], note=f"{note} {panel.note}")
+    return replace(panel, layers=[*panel.layers, *lit], note=note)
 
 
 def _reading(field: Field, value: float, clock: Clock) -> str:
@@ -107,8 +109,7 @@ def _reading(field: Field, value: float, clock: Clock) -> str:
         return duration(value / 1000)
     if clock == "updates":
         return _("update {count:,.0f}", count=value)
-    passes = number(value / field.problem.n_rows, 3)
-    return _("row {count:,.0f} (pass {passes})", count=value, passes=passes)
+    return _("pass {passes}", passes=number(value / field.problem.n_rows, 3))
 
 
 def _conclusion(field: Field, lanes: list[Lane], clock: Clock) -> None:
@@ -193,7 +194,9 @@ def show(field: Field) -> None:
         clock=title,
         height=0.92,
     )
-    page.play(scene)
+    legend = [(track.name, track.colour) for track in tracks]
+    # On a projector the lines of numbers would push the conclusion off the screen.
+    page.play(replace(scene, readouts=(), legend=legend) if page.projector else scene)
     field.show_trouble()
     _conclusion(field, lanes, clock)
     if page.settings.shortcut and is_wide:
@@ -209,7 +212,8 @@ def show(field: Field) -> None:
             "them in a pass. Switch the clock to see who wins by each measure.\n\n"
             "Batch descent is counted and timed as in the textbook, with every row read at every "
             "step. The XᵀX shortcut makes the same steps after reading the rows once. Time is the "
-            "number of updates times the measured time of one, on this machine. The loss is always "
+            "number of updates times the measured time of one, in compiled loops on this machine, "
+            "with an epoch's shuffling shared among its updates. The loss is always "
             "that of all the training rows, and computing it is not timed."
         )
     )

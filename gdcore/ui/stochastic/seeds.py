@@ -12,11 +12,11 @@ from gdcore.ui.figures.loss import time_axis
 from gdcore.ui.figures.quadratic import ellipses
 from gdcore.ui.fitting.pictures import contour_panel, contour_window, parameter_names
 from gdcore.ui.language import _
-from gdcore.ui.player import Mark, Panel, Scene, Shape, Track, Trail
+from gdcore.ui.player import Mark, Panel, Scene, Shape, Track
 from gdcore.ui.state import remember
 from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field, racer_name
-from gdcore.ui.stochastic.pictures import Layer, gap_axis, level, spaced_rows
+from gdcore.ui.stochastic.pictures import Layer, gap_axis, gap_trail, level, spaced_rows
 from gdcore.ui.stochastic.race import lane
 from gdcore.ui.text import number
 from gdcore.ui.verdict import card
@@ -70,13 +70,10 @@ def _band_panel(field: Field, batch: Track, crowds: dict[Racer, Crowd], line: fl
         lower, median, upper = crowd.bands.clip(low, 10 * high)
         outline = np.append(x, x[::-1]), np.append(upper, lower[::-1])
         layers.append(Shape("polygon", *outline, colour=colour, width=0.3))
-        layers.append(Trail(crowd.rows_read, x, median, colour=colour, dots=False))
-    y = np.maximum(batch_gaps, low)
-    layers.append(Trail(batch.at, batch_places, y, colour=batch.colour, dots=False))
+        layers.append(gap_trail(crowd.rows_read.astype(float), x, median, colour))
+    layers.append(gap_trail(batch.at, batch_places, batch_gaps.clip(low), batch.colour))
     note = _("Lines are medians. A band holds the middle 80% of the seeds.")
-    return Panel(
-        _("The full loss, above its minimum"), Figure([], flat(time, height)), layers, note
-    )
+    return Panel(_("Loss above its minimum"), Figure([], flat(time, height)), layers, note)
 
 
 def _conclusion(field: Field, crowds: dict[Racer, Crowd], count: int, line: float) -> str:
@@ -88,7 +85,7 @@ def _conclusion(field: Field, crowds: dict[Racer, Crowd], count: int, line: floa
     else:
         parts.append(_("Batch descent draws nothing, so it makes the same run every time."))
     for racer, crowd in crowds.items():
-        low, median, high = (number(gap, 2) for gap in crowd.bands[:, -1])
+        low, median, high = (number(gap, 3) for gap in crowd.bands[:, -1])
         sentence = _(
             "{name}: {close} of {count} end close. J − min J ends at {median} in the median, "
             "and from {low} to {high} in the band.",

@@ -16,7 +16,7 @@ from gdcore.ui.language import _
 from gdcore.ui.player import Mark, Panel, Scene, Shape
 from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field, racer_name
-from gdcore.ui.stochastic.pictures import Layer, duration, gap_axis, log_axis
+from gdcore.ui.stochastic.pictures import Layer, duration, log_axis
 from gdcore.ui.stochastic.race import lane
 from gdcore.ui.table import show_table
 from gdcore.ui.text import number
@@ -87,14 +87,14 @@ def _bars(
 
 def _time_bars(title: str, lines: list[Line], seconds: list[float], texts: list[str]) -> Panel:
     known = [value for value in seconds if 0 < value < math.inf] or [1.0]
-    scale = log_axis(_("Seconds"), min(known) / 2, max(known))
+    scale = log_axis(_("Seconds"), min(known) / 2, max(known), ticks=3)
     return _bars(title, lines, list(zip(seconds, texts, strict=True)), scale)
 
 
 def _until_close(each: Line) -> str:
     if math.isnan(each.until_close):
-        return _("within {time}", time=duration(each.seconds))
-    return duration(each.until_close) if math.isfinite(each.until_close) else _("not in this run")
+        return f"≤ {duration(each.seconds)}"
+    return duration(each.until_close) if math.isfinite(each.until_close) else _("not close")
 
 
 def _panels(field: Field, lines: list[Line], line: float) -> list[Panel]:
@@ -105,10 +105,11 @@ def _panels(field: Field, lines: list[Line], line: float) -> list[Panel]:
         for each in lines
     ]
     start = float(loss_gaps(field.fit("batch"))[0])
+    scale = log_axis("J − min J", line / 1e4, max(start, line), ticks=3)
     return [
         _time_bars(_("Time of one step"), lines[:3], steps, [*map(duration, steps)]),
         _time_bars(_("Time until close"), lines, close, [*map(_until_close, lines)]),
-        _bars(_("Loss above its minimum, at the end"), lines, gaps, gap_axis(start, line / 100)),
+        _bars(_("Loss left at the end"), lines, gaps, scale),
     ]
 
 
@@ -167,7 +168,7 @@ def show(field: Field) -> None:
     )
     line = finishing_line(field.fit("batch"), field.r2_gap)
     lines = _lines(field, line)
-    scene = Scene(_panels(field, lines, line), height=0.8)
+    scene = Scene(_panels(field, lines, line), height=1.15 if page.projector else 0.8)
     page.play(scene)
     card("plain", _conclusion(lines), "summary")
     _table(field, lines)
