@@ -11,12 +11,14 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.descent import Status
 from gdcore.descent.checks import require_positive
+from gdcore.errors import InputError
 from gdcore.gradcheck.differences import central_gradient
 from gdcore.gradcheck.subject import Function, Subject, as_point, reporting
 from gdcore.landscapes import LandscapeRun, descend
 
 Effect = Literal["none", "detour", "climbs", "undefined", "rests", "apart"]
 _WORK_BUDGET = 4e9  # numbers computed: some seconds
+_VERDICT_GRADIENTS = 500  # roughly the most that judging a run takes
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,18 @@ class Descents:
 
 
 def affordable_steps(components: int, work: int) -> int:
-    """How many numerical gradients fit into some seconds, if one loss computes `work` numbers."""
-    return max(1, int(_WORK_BUDGET / (2 * components * work)))
+    """How many numerical gradients fit into some seconds, if one loss computes `work` numbers.
+
+    >>> affordable_steps(11, 10_000)
+    18181
+    """
+    steps = int(_WORK_BUDGET / (2 * components * work))
+    if steps < _VERDICT_GRADIENTS:
+        raise InputError(
+            "This loss is too costly for a descent with the numerical gradient. "
+            "Choose fewer features, or build smaller arrays."
+        )
+    return steps
 
 
 def descend_both(

@@ -19,6 +19,7 @@ from gdcore.gradcheck.homework.operations import MEASURES, OPERATIONS, SIGNS, Op
 from gdcore.landscapes.vocabulary import CONSTANTS
 
 MAX_ELEMENTS = 500_000  # in all the arrays of one evaluation together
+_OVERHEAD = 1000  # calling NumPy costs as much as computing this many numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class Program:
         self._samples: list[Any] = []
         self._steps: list[tuple[int, Callable[..., Any], list[int]]] = []
         self._elements = 0
+        self.work = _OVERHEAD  # what one call costs, in numbers computed
         self._names = {"theta": self._store(np.zeros(size), ast.Name("theta"), varies=True)}
         self._names |= {name: self._store(value, ast.Name(name)) for name, value in data.items()}
         self.lines: list[str] = []
@@ -58,11 +60,6 @@ class Program:
         self.lines.append(f"return {ast.unparse(result.code)}")
         self._result = result.slot
         self.shape: tuple[int, ...] = np.shape(result.sample)
-
-    @property
-    def work(self) -> int:
-        """What one call costs, in numbers computed. An operation itself costs about a thousand."""
-        return self._elements + 1000 * (len(self._steps) + 1)
 
     def __call__(self, theta: Floats) -> Floats:
         values = [np.asarray(theta, dtype=float), *self._samples[1:]]
@@ -154,7 +151,8 @@ class Program:
     ) -> _Value:
         samples = [array.sample for array in arrays]
         try:
-            self._elements += abs(operation.size(*samples, *settings))
+            size = abs(operation.size(*samples, *settings))
+            self._elements += size
             if self._elements > MAX_ELEMENTS:
                 raise InputError(
                     "This builds arrays of more than {limit:,} numbers in all. Avoid an array "
@@ -178,6 +176,7 @@ class Program:
             )
         value = self._store(sample, code, any(array.varies for array in arrays))
         if value.varies:
+            self.work += size + _OVERHEAD
             compute = operation.compute
             step = (lambda *parts: compute(*parts, *settings)) if settings else compute
             self._steps.append((value.slot, step, [array.slot for array in arrays]))

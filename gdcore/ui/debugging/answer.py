@@ -11,6 +11,7 @@ from gdcore.ui.text import number
 from gdcore.ui.verdict import card
 
 _SHOWN_COMPONENTS = 6  # of the point
+_VISIBLE_ROWS = 9  # a longer table scrolls, so its wrong rows come first
 
 
 def _verdict_names() -> dict[str, str]:
@@ -27,6 +28,9 @@ def check_table(case: Case, check: GradientCheck) -> None:
     names = _verdict_names()
     component, theirs, numerical, relative_error, _estimate, _verdict = map(_, HEADINGS)
     signs = {"correct": "✓", "wrong": "✗", "undecided": "?"}
+    rows = list(zip(case.names, check.components, strict=True))
+    if len(rows) > _VISIBLE_ROWS:
+        rows.sort(key=lambda row: row[1].verdict == "correct")
     show_table(
         [component, theirs, numerical, relative_error],
         [
@@ -36,10 +40,10 @@ def check_table(case: Case, check: GradientCheck) -> None:
                 part.numerical,
                 float(f"{part.relative_error:.2g}"),
             )
-            for name, part in zip(case.names, check.components, strict=True)
+            for name, part in rows
         ],
         digits=6,
-        marked=[i for i, part in enumerate(check.components) if part.verdict == "wrong"],
+        marked=[i for i, (_name, part) in enumerate(rows) if part.verdict == "wrong"],
     )
     point = [number(value, 3) for value in check.at[:_SHOWN_COMPONENTS]]
     st.caption(

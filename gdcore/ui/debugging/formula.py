@@ -49,7 +49,7 @@ def _right_derivatives(page: DebuggingPage, formula: Formula) -> None:
 def show(page: DebuggingPage) -> None:
     settings, controls = page.settings, page.controls
     formula = parse_formula(settings.formula)
-    names = escape(", ".join(formula.variables))
+    names = ", ".join(map(escape, formula.variables))
     left, right = st.columns([2, 3])
     with left:
         controls.text("formula", _("Function J"))

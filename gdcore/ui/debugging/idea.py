@@ -66,12 +66,12 @@ def _error_panel(lines: Secants, scale: float) -> Panel:
     )
     layers: list[Trail | Shape | Mark] = []
     # One label stands to the left of its line, and the other to the right.
-    curves = (lines.forward_error, FORWARD, 75), (lines.central_error, CENTRAL, 33)
-    for errors, colour, beside in curves:
+    curves = (lines.forward_error, FORWARD, 75, 36), (lines.central_error, CENTRAL, 46, 55)
+    for errors, colour, beside, level in curves:
         shown = np.maximum(errors, low)  # an error of exactly 0 has no place on a log axis
         layers.append(Trail(_CLOCK, lines.epsilons, shown, colour=colour, dots=False))
         if (order := lines.order(errors)) is not None and order > 0.1:
-            place = (lines.epsilons[beside], shown[36])
+            place = (lines.epsilons[beside], shown[level])
             text = _("slope {order}", order=number(order, 2))
             layers.append(Mark("text", place, text, colour))
     layers.append(Mark("text", (1e-13, high / 100), _("round-off"), colours.GREY))
@@ -125,7 +125,7 @@ def show(page: Page[DebuggingSettings]) -> None:
                 Readout(_CLOCK, central, _("Central"), CENTRAL),
                 Readout(_CLOCK, forward, _("Forward"), FORWARD),
             ],
-            height=1.08,
+            height=0.9 if page.projector else 1.08,
         )
         findings = _(
             "**Central:** {central}  \n**Forward:** {forward}",

@@ -11,11 +11,10 @@ from gdcore.landscapes.sampling import grid
 from gdcore.ui import colours
 from gdcore.ui.debugging.case import Case, Progress
 from gdcore.ui.figures.figure import Figure, Span, axis, flat, line, span
+from gdcore.ui.landscapes.backdrops import contour_trace
 from gdcore.ui.language import _
 from gdcore.ui.player import Mark, Panel, Track, Trail
 from gdcore.ui.state import remember
-
-_RINGS = 12
 
 
 def _round_span(values: Floats) -> Span:
@@ -40,27 +39,14 @@ def _backdrop(
     points[..., shown] = corners
     function = reporting(case.function, progress, corners[..., 0].size)
     values = np.apply_along_axis(function, -1, points)
-    known = abs(values) < 1e200
-    values[~known] = np.nan
+    values[abs(values) > 1e200] = np.nan
     names = [axis(case.names[index], limits) for index, limits in zip(shown, window, strict=True)]
+    if np.isnan(values).all():
+        return Figure([], flat(names[0], [*names, axis("J", (0, 1))][1]))
     if len(shown) == 1:
         curve = line(axes[0], values, colours.GREY)
         return Figure([curve], flat(names[0], axis("J", span(values))))
-    # Drawn by rank, so that the contours show the floor of a valley as well as its walls.
-    # The fills pile up, so the lowest ground ranks highest, and is darkest.
-    levels = np.quantile(values[known], np.linspace(0, 1, 60) ** 2) if known.any() else [0.0]
-    heights = np.where(known, np.interp(values, levels, np.linspace(1, 0, len(levels))), np.nan)
-    contours = {
-        "type": "contour",
-        "x": axes[0],
-        "y": axes[1],
-        "z": heights.astype(np.float32),
-        "contours": {"start": 0.5 / _RINGS, "end": 1, "size": 1 / _RINGS},
-        "colorscale": [[end, colours.translucent(colours.SKY, 0.03)] for end in (0, 1)],
-        "line": {"color": colours.translucent(colours.GREY, 0.55), "width": 0.8},
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
+    contours = contour_trace(axes, values, span(values, pad=0))
     return Figure([contours], flat(*names))
 
 

@@ -79,7 +79,8 @@ def show_report(
     with st.container():
         if not (hidden or waiting):
             check_card(check)
-    left, right = (st.container(), st.container()) if waiting else st.columns([2, 3])
+    shares = [1, 1] if page.projector else [2, 3]
+    left, right = (st.container(), st.container()) if waiting else st.columns(shares)
     if not waiting:
         with left:
             if not hidden:

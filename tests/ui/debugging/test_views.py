@@ -120,9 +120,13 @@ def test_a_typed_point_checks_a_loss_with_a_domain(page):
     assert "Correct:" in words(page(view="homework", start="12,13", **texts))
 
 
-def test_a_costly_loss_gets_fewer_steps(page, monkeypatch):
-    monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 1e5)
-    assert "This loss is costly" in words(page(view="homework"))
+def test_a_costly_loss_gets_fewer_steps_or_only_its_check(page, monkeypatch):
+    monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 2e7)
+    assert "This loss is costly" in words(page(view="homework", stop_on="none", max_steps=10_000))
+    monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 1e6)
+    said = words(page(view="homework"))
+    assert "too costly for a descent" in said
+    assert "Correct:" in said
 
 
 def test_refused_homework_stays_in_its_box(page):
@@ -149,3 +153,10 @@ def test_a_puzzle_can_be_mended_as_homework(page):
     assert "Wrong:" in words(app)
     right = next(puzzle.right for puzzle in GALLERY if puzzle.key == "logistic")
     assert "Correct:" in words(app.text_area[1].set_value(right).run())
+
+
+def test_a_long_table_starts_with_its_wrong_rows(page):
+    gradient = "g = 2/m * X.T @ (X @ theta - y)\nnp.r_[g[:-1], 0]"
+    app = page(view="homework", source="ten_features", gradient=gradient)
+    (table,) = [each.proto.body for each in app.get("html") if "gd-table" in each.proto.body]
+    assert '<tbody><tr class="gd-marked"><td>✗ θ[10] x10' in table
