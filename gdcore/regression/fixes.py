@@ -67,6 +67,8 @@ def _candidates(problem: Problem, plan: Plan, run: Run) -> Iterator[Changes]:
     settings = plan.settings
     rule: Changes = {"stop_on": "auto", "tolerance": None} if run.status == Status.STALLED else {}
     yield rule
+    if settings.is_stochastic and settings.sampling == "in_order":
+        yield {"sampling": "shuffle"}
     scalings: list[Changes] = [{}]
     if settings.scaling in ("none", "minmax"):
         scalings.append({"scaling": "standard"})

@@ -109,7 +109,7 @@ def _change_name(name: str, value: Any) -> str:
         case "epochs", _:
             return _("{epochs} epochs", epochs=number(value))
         case "scaling", _:
-            return _("scaled features")
+            return _("standardised features")
         case "stop_on", _:
             return _("automatic stopping") if value == "auto" else _("another stop rule")
         case "schedule", _:

@@ -52,10 +52,16 @@ def show_equation(text: str) -> None:
 
 def show_verdict(page: RegressionPage, loaded: Loaded, result: Fit) -> None:
     detail = quality(result, loaded.dataset)
-    if page.settings.solver == "exact":
+    settings = result.settings
+    in_order = settings.is_stochastic and settings.sampling == "in_order"
+    if in_order and result.run.status == Status.OSCILLATING:
+        detail = (
+            f"{_('If the file is sorted, the last rows of each epoch also pull θ aside.')} {detail}"
+        )
+    if settings.solver == "exact":
         card("good", f"{_('**Solved directly**, with no descent.')} {detail}")
     else:
-        verdict_card(result.run, page.store, detail=detail, noisy=result.settings.is_stochastic)
+        verdict_card(result.run, page.store, detail=detail, noisy=settings.is_stochastic)
     if result.run.status != Status.DIVERGED:
         show_equation(fitted_equation(result, loaded.dataset.target))
 

@@ -54,7 +54,7 @@ export class Panel {
     setText(this.title, spec.title);
     setText(this.note, spec.note);
     this.stage.setAttribute("aria-label", spec.title);
-    this.root.style.flexGrow = spec.weight;
+    this.root.style.flexGrow = 10 * spec.weight;
     this.root.classList.toggle("gd-draggable", Boolean(spec.drag && this.send));
     this.root.classList.toggle("gd-3d", Boolean(spec.camera));
   }

@@ -98,7 +98,9 @@ export class Player {
     this.cells = scene.readouts.map(({ values }) => values.map(() => element("b")));
     this.readout.replaceChildren(
       ...scene.readouts.map(({ name, colour, values }, row) => {
-        const cells = values.map(({ label }, i) => element("span", {}, `${label} `, this.cells[row][i]));
+        const cells = values.map(({ label, columns }, i) =>
+          element("span", { class: columns.length > 1 ? "gd-vector" : "" }, `${label} `, this.cells[row][i]),
+        );
         return element("div", {}, ...(name ? [key([name, colour])] : []), ...cells);
       }),
     );
