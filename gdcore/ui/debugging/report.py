@@ -24,6 +24,11 @@ from gdcore.ui.verdict import card
 
 DebuggingPage = Page[DebuggingSettings]
 THEIRS, NUMERICAL = colours.ORANGE, colours.GREEN
+# Streamlit stacks columns only on a phone, but the table and the player each need their room.
+_STACK_WHEN_NARROW = """<style>
+.st-key-report [data-testid="stColumn"] { min-width: min(100%, 24rem); flex-grow: 1; }
+.st-key-report [data-testid="stColumn"]:last-child { min-width: min(100%, 30rem); }
+</style>"""
 
 
 def _awaits_prediction() -> bool:
@@ -79,8 +84,9 @@ def show_report(
     with st.container():
         if not (hidden or waiting):
             check_card(check)
-    shares = [1, 1] if page.projector else [2, 3]
-    left, right = (st.container(), st.container()) if waiting else st.columns(shares)
+    st.html(_STACK_WHEN_NARROW)
+    with st.container(key="report"):
+        left, right = (st.container(), st.container()) if waiting else st.columns([2, 3])
     if not waiting:
         with left:
             if not hidden:
