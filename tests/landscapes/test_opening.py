@@ -42,3 +42,10 @@ def test_the_stable_rate_belongs_to_the_optimiser_and_the_direction():
     assert stable_rate("x^2", 1, "momentum") == 1.9
     assert stable_rate("-x^2", 1, maximize=True) == 1
     assert stable_rate("x^2", 1, "adam") is None and stable_rate("|x|", 1) is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "low", "high"), [("sqrt(1 - (x - 7)^2)", 6, 8), ("ln(x - 1e7)", 1e7, 1e13)]
+)
+def test_a_start_is_found_in_a_small_or_distant_domain(formula, low, high):
+    assert low < choose_start(formula)[0] < high

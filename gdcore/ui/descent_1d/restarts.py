@@ -48,8 +48,7 @@ def _curve(function: Function, tracks: list[Track], basins: Basins) -> Panel:
     x, y = np.transpose([(each.path[0, 0], each.losses[0]) for each in tracks])
     cover = Shape("points", x, [y, np.nan * y], at=[0, 1], width=6, glides=False)
     marks = valleys.numbered_marks(np.column_stack([basins.minima, basins.losses]))
-    layers = [*trails, cover, *marks]
-    return Panel(_("Random starts, all at once"), curve_figure(function), layers)
+    return Panel(_("Random starts, all at once"), curve_figure(function), [*trails, cover, *marks])
 
 
 def _flow(function: Function, tracks: list[Track], strip: Basins) -> Panel:

@@ -35,7 +35,7 @@ def _contour(pieces: np.ndarray, colour: str, width: float) -> list[Shape]:
 
 def _close_up(function: Function, slope: Slope) -> Panel:
     """Contours found from the values of J alone, so that the right angle is no assumption."""
-    reach = function.width / _ZOOM / 2
+    reach = max(function.width / _ZOOM / 2, 1e-12 * np.abs(slope.point).max())
     near = sample(function.formula, [(at - reach, at + reach) for at in slope.point], 21)
     levels = slope.value + (near.high - near.low) / 10 * np.arange(-7, 8)
     others = np.vstack([contour(near, level) for level in levels])

@@ -57,7 +57,10 @@ def map_panel(
         arrows = np.stack([tails - ways / 2, tails + ways / 2], axis=1)
         field = [shape("arrows", arrows, width=1, opacity=0.55)] if len(tails) else []
     gradient = arrow(slope.point, drawn_gradient(function, slope), "∇J", UPHILL)
-    point = [shape("points", [slope.point], width=4), Mark("ring", function.start)]
+    point: list[Shape | Mark] = [
+        shape("points", [slope.point], width=4),
+        Mark("ring", function.start),
+    ]
     return Panel(
         _("The contour map"),
         contour_figure(function),

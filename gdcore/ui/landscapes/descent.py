@@ -20,6 +20,10 @@ from gdcore.ui.state import remember
 PageStop = Literal["auto", "loss", "step", "gradient", "target", "none"]
 
 
+def seed_setting(default: int) -> int:
+    return setting(default, low=0, high=2**32 - 1)
+
+
 @dataclass(frozen=True)
 class DescentChoice:
     """None is the function's own rate or direction, and the view's own step limit."""
@@ -31,7 +35,7 @@ class DescentChoice:
     max_steps: int | None = setting(None, low=1, high=50_000)
     schedule: Schedule = "constant"
     decay_steps: float | None = setting(None, low=1, high=1e9)
-    seed: int = setting(0, low=0, high=2**32 - 1)
+    seed: int = seed_setting(0)
 
 
 @dataclass(frozen=True)

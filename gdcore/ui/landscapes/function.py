@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gdcore.errors import N_, InputError
 from gdcore.landscapes import Formula, descend, parse_formula
 from gdcore.landscapes.catalogue import CURVES, SURFACES, Example, Window, valley
 from gdcore.landscapes.opening import choose_start, choose_window, gentle_rate
+from gdcore.landscapes.sampling import grid
 from gdcore.ui.settings import setting
 
 TYPED = "typed"
@@ -122,18 +124,27 @@ class Function:
         return replace(self, start=point, window=window)
 
 
-def as_point(start: float | Point) -> Point:
-    return start if isinstance(start, tuple) else (start,)
+def as_point(start: ArrayLike) -> Point:
+    return tuple(np.ravel(start).tolist())
+
+
+@lru_cache(maxsize=64)
+def _has_values(formula: Formula, window: Window) -> bool:
+    return bool(np.isfinite(formula.value(grid(window, 49)[1])).any())
 
 
 def chosen_function(choice: CurveChoice | SurfaceChoice, usual: str) -> Function:
-    """A start where the function has no slope gives way to the function's own."""
+    """A window with no value in it, or a start with no slope, gives way to the function's own."""
     example = choice.example(usual)
     formula = read_formula(example.formula, len(example.start))
     function = Function(example, formula, example.window, example.start)
-    if choice.start is not None and function.has_slope_at(start := as_point(choice.start)):
-        function = replace(function, start=start) if choice.window else function.started_at(start)
-    if choice.window:
-        spans = zip(choice.window[::2], choice.window[1::2], strict=True)
-        function = replace(function, window=tuple(spans))
-    return function
+    ends = choice.window or ()
+    window = tuple(zip(ends[::2], ends[1::2], strict=True))
+    if keeps_window := bool(window) and _has_values(formula, window):
+        function = replace(function, window=window)
+        inside = tuple(float(f"{low + (high - low) / 5:.12g}") for low, high in window)
+        if not function.shows(function.start) and function.has_slope_at(inside):
+            function = replace(function, start=inside)
+    if choice.start is None or not function.has_slope_at(start := as_point(choice.start)):
+        return function
+    return replace(function, start=start) if keeps_window else function.started_at(start)

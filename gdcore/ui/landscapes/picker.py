@@ -37,7 +37,7 @@ def choose_function(
     page.views({view: name for view, (name, _usual) in views.items()}, also=with_view)
     function = chosen_function(settings, usual)
     example = function.example
-    if points and settings.start is None and example.name in points:
+    if points and settings.start is None and not settings.window and example.name in points:
         function = replace(function, start=points[example.name])
     examples = [*(CURVES if len(function.start) == 1 else SURFACES).values()]
     names = {each.name: _(each.title) for each in [*examples, example]}
@@ -60,6 +60,8 @@ def choose_function(
         )
         if example.name == "valley":
             controls.slider("condition", _("Condition number"), 1, 1000)
+        if settings.window not in (None, _flat(function)):
+            st.warning(_("The function has no value in that range, so another is shown."))
     _show_formula(function)
     return function
 

@@ -77,7 +77,7 @@ LESSONS = (
         "surface-2d",
         "escape",
         N_("Climbing out of a pit"),
-        Setup({"view": "noise", "function": "pits", "noise": 1}),
+        Setup({"view": "noise", "function": "pits", "noise": 1, "seed": 0}),
         N_(
             "Plain descent ends in the nearest pit, a shallow one. With ten times the noise that "
             "cleared the saddle, how many of 100 runs escape?"

@@ -52,9 +52,11 @@ def show(page: SurfacePage, function: Function) -> None:
     run = run_of(page, descent)
     track = Track.of(run, COLOURS[method])
     path = replace(track.trail(), colour=colours.INK)
-    layers = [Mark("ring", function.start), path, *valleys.numbered_marks(basins.minima)]
+    marks = [Mark("ring", function.start), *valleys.numbered_marks(basins.minima)]
     note = _("Each colour is the set of starts that end at one star.")
-    panel = Panel(_("Which start ends where"), figure, layers, note, weight=1.15, drag="start")
+    panel = Panel(
+        _("Which start ends where"), figure, [path, *marks], note, weight=1.15, drag="start"
+    )
     scene = Scene([map_panel(function, [track]), panel], [track.readout()])
     page.play(scene)
     headline = _(

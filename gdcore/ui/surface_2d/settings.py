@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from gdcore.descent import OPTIMIZERS, Optimizer
 from gdcore.landscapes.advice import round_down
-from gdcore.ui.landscapes.descent import Descent, DescentChoice, chosen_descent
+from gdcore.ui.landscapes.descent import Descent, DescentChoice, chosen_descent, seed_setting
 from gdcore.ui.landscapes.function import Function, SurfaceChoice
 from gdcore.ui.page import Page
 from gdcore.ui.settings import rate_setting, setting
@@ -57,6 +57,7 @@ class SurfaceSettings(SurfaceChoice, DescentChoice, _OptimizerChoice):
         ("gd", "momentum", "adam"), choices=METHODS, length=(0, len(METHODS))
     )
     noise: float = setting(5.0, low=0, high=1e6)
+    seed: int = seed_setting(4)  # with this one, the run that is traced is among those that escape
 
     @property
     def methods(self) -> list[str]:

@@ -1,0 +1,37 @@
+"""The 1-D page in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def click_across(tab, place, share):
+    area = tab.player.locator(".nsewdrag").nth(place).bounding_box()
+    with tab.redraw():
+        tab.page.mouse.click(area["x"] + share * area["width"], area["y"] + area["height"] / 2)
+
+
+def test_a_click_sets_the_start_and_a_bad_formula_changes_nothing(tab):
+    tab.open("/descent-1d")
+    tab.shows("minimum at step 44")
+    click_across(tab, 0, 5 / 6)  # the curve runs from −1 to 5
+    expect(tab.page).to_have_url(re.compile("start="))
+    assert float(tab.page.url.split("start=")[1]) == pytest.approx(4, abs=0.04)
+
+    run = tab.player.get_attribute("data-run")
+    tab.type("Or type your own", "x² + )")
+    tab.shows("See character 6")
+    assert tab.player.get_attribute("data-run") == run
+    with tab.redraw():
+        tab.type("Or type your own", "y = 5 − （x − 3）²")
+    tab.shows("Diverged")
+    with tab.redraw():
+        tab.page.get_by_role("button", name="Use ascent").first.click()
+    tab.shows("It reached a maximum")
+
+
+def test_a_click_on_the_chart_sets_the_rate(tab):
+    tab.open("/descent-1d?view=sweep")
+    click_across(tab, 1, 0.97)
+    tab.shows("is above 1, the largest stable rate")
