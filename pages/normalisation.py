@@ -7,7 +7,7 @@ from gdcore.ui.language import _
 from gdcore.ui.normalisation import columns, race
 from gdcore.ui.normalisation.controls import cause_controls, run_controls, scaling_control
 from gdcore.ui.normalisation.settings import NormalisationSettings
-from gdcore.ui.normalisation.sides import run_side
+from gdcore.ui.normalisation.sides import run_side, survey
 from gdcore.ui.page import Page
 
 page = Page("normalisation", NormalisationSettings, uses_data=True)
@@ -27,6 +27,7 @@ if settings.view == "causes":
     st.caption(_("200 simulated rows of two features. Shape them with the sliders."))
 else:
     loaded = choose_data(page, "houses")
+    survey(page, loaded)
 
 if settings.view == "ranges":
     with page.sidebar:

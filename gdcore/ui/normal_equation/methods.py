@@ -110,6 +110,8 @@ def ranking(measurements: Mapping[Method, Measurement]) -> str:
             parts.append(_("{method} takes {time} and returns nonsense.", **blanks))
         elif not each.is_right:
             parts.append(_("{method} takes {time} and is wrong by {error}.", **blanks))
+        elif each.seconds < 1.25 * least:
+            parts.append(_("{method} takes about as long.", **blanks))
         else:
             parts.append(_("{method} takes {ratio} times as long.", **blanks))
     return " ".join(parts)

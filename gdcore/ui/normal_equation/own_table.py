@@ -105,7 +105,7 @@ def show(page: methods.EquationPage, loaded: Loaded) -> None:
 
     def measure(report: Callable[[float], None]) -> dict[Method, Measurement]:
         # A bar cannot move during one long call into LAPACK, but a spinner can.
-        with page.sidebar, st.spinner(_("Measuring on this machine…")):
+        with st.spinner(_("Measuring on this machine…")):
             return compare_on(loaded.problem, engine, tolerance, report)
 
     with page.progress(_("Measuring on this machine…")) as report:

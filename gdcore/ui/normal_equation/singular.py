@@ -101,7 +101,7 @@ def _scene(loaded: Loaded, result: Fit, inverse: Floats) -> Scene:
             cloud(smallest, track.path),
         ),
     ]
-    return Scene(panels, [track.readout()], methods.legend()[::2], height=0.9)
+    return Scene(panels, [track.readout()], methods.legend()[::2], height=0.86)
 
 
 def conclusion(result: Fit, answers: dict[str, Answer]) -> tuple[str, str]:

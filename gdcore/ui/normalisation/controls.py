@@ -7,6 +7,7 @@ from gdcore.ui.controls import Controls, fold
 from gdcore.ui.fitting.pictures import parameter_names
 from gdcore.ui.language import _
 from gdcore.ui.normalisation.settings import NormalisationSettings, stable_rate
+from gdcore.ui.state import PREFERENCES
 from gdcore.ui.text import number
 
 OwnControls = Controls[NormalisationSettings]
@@ -57,7 +58,8 @@ def run_controls(controls: OwnControls, problem: Problem) -> None:
     _rate_control(controls, problem)
     if has_sides:
         controls.toggle("one_rate", _("One rate for both"))
-    if settings.view == "race" and not settings.one_rate:
+    is_extra = PREFERENCES.value.projector and settings.raw_rate is None
+    if settings.view == "race" and not settings.one_rate and not is_extra:
         _raw_rate_control(controls)
     if settings.view != "causes":
         scaling_control(controls)

@@ -1,14 +1,17 @@
 """The same problem raw and scaled, on one clock: on the loaded table, or on a simulated one."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import streamlit as st
 
 from gdcore.experiments.scaling import Side, half_measures
+from gdcore.regression import Settings
 from gdcore.tables import Selection, prepare, simulated
 from gdcore.ui import colours
 from gdcore.ui.data.loaded import Loaded
 from gdcore.ui.figures.loss import loss_panel
+from gdcore.ui.fitting.pictures import parameter_names
 from gdcore.ui.fitting.script import take_fits_home
 from gdcore.ui.language import _, language, say
 from gdcore.ui.normalisation.controls import shown_pair
@@ -18,7 +21,7 @@ from gdcore.ui.normalisation.sides import (
     show_figures,
     show_verdict,
 )
-from gdcore.ui.normalisation.valley import maps
+from gdcore.ui.normalisation.valley import Maps, maps
 from gdcore.ui.player import Mark, Panel, Scene, Track, Trail
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
@@ -34,14 +37,18 @@ def load_simulated(scale_ratio: float, offset: float, correlation: float) -> Loa
     return Loaded(prepare(frame, Selection("y", ("x1", "x2"))))
 
 
-def _panels(loaded: Loaded, side: Side, track: Track, pair: tuple[int, int]) -> list[Panel]:
+def _panels(
+    loaded: Loaded, side: Side, track: Track, pair: tuple[int, int], large: bool
+) -> list[Panel]:
     surface, scaling, facts = side.fit.surface, side.fit.settings.scaling, side.fit.run.facts
-    found = remember(
-        "maps",
-        (loaded.key, scaling, pair, language.get()),
-        lambda: maps(surface, loaded.dataset.names, pair, zoom=scaling == "none"),
-        keep=2,
-    )
+
+    def draw() -> Maps:
+        # Large type leaves no room for ", scaled", which the title says too.
+        named = loaded.problem.surface(Settings(scaling="none")) if large else surface
+        names = parameter_names(named, loaded.dataset.names)
+        return maps(surface, [names[i] for i in pair], pair, zoom=scaling == "none")
+
+    found = remember("maps", (loaded.key, scaling, pair, language.get(), large), draw, keep=2)
     layers: list[Trail | Mark] = [
         track.trail(pair),
         Mark("star", surface.optimum[list(pair)].tolist()),
@@ -51,7 +58,7 @@ def _panels(loaded: Loaded, side: Side, track: Track, pair: tuple[int, int]) -> 
     whole = Panel(title, found.whole, layers, note)
     if found.close_up is None:
         return [whole]
-    title = _("Raw, zoomed ×{times}", times=number(float(f"{found.magnification:.2g}")))
+    title = _("Raw, zoomed ×{times}", times=number(float(f"{found.magnification:.2g}"), 3))
     return [whole, Panel(title, found.close_up, layers[:1], _("The first steps"), weight=0.8)]
 
 
@@ -59,12 +66,15 @@ def _scene(page: NormalisationPage, loaded: Loaded, raw: Side, scaled: Side) -> 
     pair = shown_pair(page.settings, loaded.problem)
     tracks = [Track.of(raw.fit.run, RAW, _("Raw")), Track.of(scaled.fit.run, SCALED, _("Scaled"))]
     panels = [
-        *_panels(loaded, raw, tracks[0], pair),
-        *_panels(loaded, scaled, tracks[1], pair),
+        *_panels(loaded, raw, tracks[0], pair, page.projector),
+        *_panels(loaded, scaled, tracks[1], pair, page.projector),
         loss_panel(tracks, floor=scaled.fit.surface.min_loss),
     ]
-    height = 0.82 if page.settings.view == "race" else 0.95
-    return Scene(panels, [track.readout() for track in tracks], height=height)
+    height = 0.82 if page.settings.view == "race" else 0.88
+    readouts = [track.readout() for track in tracks]
+    if page.projector:  # one line each, so that the conclusion stays on the screen
+        readouts = [replace(each, values={k: each.values[k] for k in "θJ"}) for each in readouts]
+    return Scene(panels, readouts, height=height)
 
 
 def _causes(conditions: tuple[float, float, float, float]) -> str:

@@ -13,7 +13,9 @@ from gdcore.ui.settings import setting
 
 View = Literal["race", "causes", "ranges", "coefficients"]
 
-_GENTLE = 0.1  # of the stable limit, so that the steps can be watched
+# Shares of the stable limit: one whose steps can be watched, and one for a bowl that stays thin.
+_GENTLE, _BRISK = 0.1, 0.45
+_THIN = 300  # a condition number
 _USUAL_WORK = 5 * 10**8  # unless a step limit is typed; about a tenth of a second
 
 
@@ -40,8 +42,9 @@ class NormalisationSettings:
 
     def rates(self, problem: Problem) -> tuple[float, float]:
         """The raw side's and the scaled side's."""
-        limit = stable_rate(problem, self.scaling)
-        scaled = self.learning_rate or float(f"{_GENTLE * limit:.2g}")
+        flattest, steepest = problem.surface(Settings(scaling=self.scaling)).curvature
+        limit, share = 2 / steepest, _BRISK if steepest > _THIN * flattest else _GENTLE
+        scaled = self.learning_rate or float(f"{share * limit:.2g}")
         if self.one_rate:
             return scaled, scaled
         matched = min(max(scaled / limit * stable_rate(problem, "none"), 1e-300), 1e300)
@@ -54,7 +57,7 @@ class NormalisationSettings:
         shared = Settings(scaling=self.scaling, stop_on=stop_on, tolerance=tolerance)
         is_wide = len(problem.names) >= problem.n_rows
         affordable = _USUAL_WORK / step_work(problem.surface(shared), shared, is_wide)
-        usual = min(max(round_down(affordable), 100), 10**5 if stop_on == "auto" else 10**6)
+        usual = min(max(round_down(affordable), 500), 10**5 if stop_on == "auto" else 10**6)
         shared = replace(shared, max_steps=self.max_steps or int(usual))
         raw, scaled = self.rates(problem)
         return (

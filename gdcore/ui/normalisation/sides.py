@@ -20,7 +20,19 @@ from gdcore.ui.text import number
 from gdcore.ui.verdict import card, status_name, verdict_card
 
 NormalisationPage = Page[NormalisationSettings]
+_FAR = 0.01  # from the exact coefficients, as a share of the largest
 _NOTICEABLE = 1.2  # one side's steps over the other's
+
+
+def survey(page: NormalisationPage, loaded: Loaded) -> None:
+    """Find both bowls' shapes, under a spinner: no bar can move during a long call into LAPACK."""
+
+    def find() -> None:
+        with st.spinner(_("Studying the table…")):
+            loaded.problem.surface(Settings(scaling="none"))
+            loaded.problem.surface(Settings(scaling=page.settings.scaling))
+
+    remember("survey", (loaded.key, page.settings.scaling), find)
 
 
 def run_side(loaded: Loaded, engine: Settings, report: Callable[[float], None]) -> Side:
@@ -42,7 +54,7 @@ def _needed(side: Side) -> str:
 
 
 def _rough(value: float) -> str:
-    return number(float(f"{value:.2g}"))
+    return number(float(f"{value:.2g}"), 3)
 
 
 def conclusion(raw: Side, scaled: Side) -> tuple[str, str]:
@@ -55,6 +67,9 @@ def conclusion(raw: Side, scaled: Side) -> tuple[str, str]:
     if math.isinf(scaled.needed):
         return "warn", _("**Only the raw side gets there.** Steps needed: {raw}.", **steps)
     counts = _("Steps to come within 0.001 of the best R²: {raw} raw, {scaled} scaled.", **steps)
+    if not raw.is_estimate and raw.fit.coefficient_gap > max(_FAR, scaled.fit.coefficient_gap):
+        gap = _rough(100 * raw.fit.coefficient_gap)
+        counts += " " + _("The raw loss is low, yet its coefficients end {gap}% off.", gap=gap)
     ratio = max(raw.needed, 1) / max(scaled.needed, 1)
     if ratio > _NOTICEABLE:
         headline = _("**Scaled is about {ratio} times as fast.**", ratio=_rough(ratio))

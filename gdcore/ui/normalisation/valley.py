@@ -14,7 +14,6 @@ from gdcore.experiments.scaling import gentle_path, valley_floor
 from gdcore.regression import Surface
 from gdcore.ui import colours
 from gdcore.ui.figures.figure import Figure, Spec, axis, flat, line
-from gdcore.ui.fitting.pictures import parameter_names
 
 _SHARES = np.arange(9, 0, -1) / 7  # of the start's distance up the slope
 _WORTH_A_CLOSE_UP = 6  # magnification
@@ -70,7 +69,7 @@ def _figure(
     for trace in traces:
         trace["line"] |= {"simplify": False}
     x, y = (
-        axis(name, (middle - window.half, middle + window.half), exponentformat="SI", nticks=5)
+        axis(name, (middle - window.half, middle + window.half), exponentformat="SI", nticks=4)
         for name, middle in zip(names, window.middle.tolist(), strict=True)
     )
     return Figure([*traces, *more], flat(x | {"tickangle": 0}, y, equal=True))
@@ -90,10 +89,9 @@ class Maps:
     magnification: float = 1.0
 
 
-def maps(surface: Surface, features: Sequence[str], pair: tuple[int, int], zoom: bool) -> Maps:
+def maps(surface: Surface, names: Sequence[str], pair: tuple[int, int], zoom: bool) -> Maps:
     """With `zoom`, also a close-up, if the first steps would otherwise be too small to see."""
-    every_name = parameter_names(surface, features)
-    names, window = [every_name[i] for i in pair], _whole_window(surface, pair)
+    window = _whole_window(surface, pair)
     contours = rings(surface, pair, surface.optimum, window)
     floor = valley_floor(surface)
     near = Square(floor[list(pair)], 1.3 * float(np.abs(floor[list(pair)]).max()))
@@ -103,6 +101,6 @@ def maps(surface: Surface, features: Sequence[str], pair: tuple[int, int], zoom:
     x, y = Square(near.middle, max(near.half, window.half / 12)).outline().T
     return Maps(
         _figure(contours, names, window, [line(x, y, colours.INK, 1, hoverinfo="skip")]),
-        _figure(rings(surface, pair, floor, near), names, near),
+        _figure(rings(surface, pair, floor, near), [name.split()[0] for name in names], near),
         window.half / near.half,
     )

@@ -84,6 +84,14 @@ def test_constant_and_dependent_columns(open_page, table, view):
     assert text_of(open_page("normalisation", table.encode(), view=view, **columns))
 
 
+def test_a_low_loss_is_not_taken_for_the_right_coefficients(open_page):
+    rows = "".join(f"{1000 * k},{k % 2},{1000 * k + 200 * (k % 2)}\n" for k in range(1, 20))
+    columns = {"source": "upload", "target": 2, "features": "0,1"}
+    app = open_page("normalisation", f"a,b,y\n{rows}".encode(), **columns)
+    assert side(app, "raw").fit.coefficient_gap > 0.01
+    assert "The raw loss is low, yet its coefficients end" in text_of(app)
+
+
 def test_one_rate_diverges_raw_and_a_button_undoes_it(open_page):
     app = open_page("normalisation", one_rate=1)
     assert side(app, "raw").fit.run.status == "diverged"
