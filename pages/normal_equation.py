@@ -11,7 +11,7 @@ page.views(
     {
         "features": _("More features"),
         "rows": _("More rows"),
-        "singular": _("When there is no inverse"),
+        "singular": _("No inverse"),
         "table": _("Your table"),
     }
 )

@@ -15,16 +15,16 @@ settings, controls = page.settings, page.controls
 page.views(
     {
         "race": _("Raw against scaled"),
-        "causes": _("Scale, offset and correlation"),
-        "ranges": _("The columns' ranges"),
-        "coefficients": _("Back to your units"),
+        "causes": _("Three causes"),
+        "ranges": _("Ranges"),
+        "coefficients": _("Coefficients"),
     }
 )
 if settings.view == "causes":
     with page.sidebar:
         cause_controls(controls)
     loaded = race.load_simulated(settings.scale_ratio, settings.offset, settings.correlation)
-    st.caption(_("200 simulated rows of two features. Shape them with the sliders."))
+    st.caption(_("200 simulated rows of two features. Set their scales, offset and correlation."))
 else:
     loaded = choose_data(page, "houses")
     survey(page, loaded)

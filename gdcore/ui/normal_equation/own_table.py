@@ -32,6 +32,7 @@ def _bars(heights: dict[Method, float], texts: list[str], y: Spec) -> Figure:
             "text": [text],
             "textposition": "outside",
             "cliponaxis": False,
+            "constraintext": "none",
             "width": 0.55,
             "hoverinfo": "skip",
             "marker": {"color": methods.COLOURS[method]},

@@ -80,7 +80,9 @@ def conclusion(sweep: Sweep, results: Results) -> str:
         else:
             lines.append(_("With {size:,} rows: {ranking}", **figures))
     won = _("; ").join(f"{size:,}" for size, row in whole.items() if winner(row) == "descent")
-    if not won:
+    if not won and not whole.keys() >= set(sweep.usual_sizes):
+        headline = _("**Still measuring.** So far:")
+    elif not won:
         headline = _("**Descent wins at none of the sizes measured.**")
     elif sweep.over == "features":
         headline = _("**Descent is the better tool with {sizes} features.**", sizes=won)

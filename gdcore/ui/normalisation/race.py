@@ -72,7 +72,8 @@ def _scene(page: NormalisationPage, loaded: Loaded, raw: Side, scaled: Side) -> 
     ]
     height = 0.82 if page.settings.view == "race" else 0.88
     readouts = [track.readout() for track in tracks]
-    if page.projector:  # one line each, so that the conclusion stays on the screen
+    if page.projector:  # one row of pictures and one line a side, so that the conclusion shows
+        panels = panels[:3]
         readouts = [replace(each, values={k: each.values[k] for k in "θJ"}) for each in readouts]
     return Scene(panels, readouts, height=height)
 

@@ -76,7 +76,8 @@ def test_the_conclusion_follows_the_measurements():
     few = {"inverse": quick, "exact": slow, "descent": slow}
     many = {"inverse": wrong, "exact": slow, "descent": quick}
     sweep = Sweep("features", 0, 1e-6)
-    assert "Descent wins at none" in conclusion(sweep, {2: few, 2000: {"descent": quick}})
+    assert "Still measuring" in conclusion(sweep, {2: few, 2000: {"descent": quick}})
+    assert "Descent wins at none" in conclusion(sweep, dict.fromkeys(sweep.usual_sizes, few))
     both = conclusion(sweep, {2: few, 2000: many})
     assert "better tool with 2,000 features" in both
     assert "takes 100 ms and returns nonsense" in both
