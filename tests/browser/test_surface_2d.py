@@ -7,14 +7,17 @@ import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from scipy import ndimage
 
 MAP, SURFACE = 0, 1
 # Plotly's own record of the camera, read from its scene.
 EYE = "root => Object.values(root.player.panels[1].plot._fullLayout.scene._scene.getCamera().eye)"
+# A small cross, because a 3-D marker is a glyph that Plotly does not centre exactly.
 MARK = """async (root, [place, point]) => {
-    const [x, y, z] = point.map((value) => [value]);
-    const marker = { color: "#ff00ff", size: z ? 4 : 9 };
-    const trace = { type: z ? "scatter3d" : "scatter", mode: "markers", x, y, z, marker };
+    const arms = [[-1, 1, 0, 0, 0], [0, 0, 0, -1, 1], [0, 0, 0, 0, 0]];
+    const [x, y, z] = point.map((value, i) => arms[i].map((arm) => value + 0.1 * arm));
+    const line = { color: "#ff00ff", width: z ? 12 : 5 };
+    const trace = { type: z ? "scatter3d" : "scatter", mode: "lines", x, y, z, line };
     const { plotly, panels } = root.player;
     await plotly.restyle(panels[place].plot, { opacity: 0 }, 0);  // it could hide the marker
     await plotly.addTraces(panels[place].plot, trace);
@@ -25,15 +28,11 @@ def stage(tab, place):
     return tab.player.locator(".gd-stage").nth(place)
 
 
-def centre_of(tab, place, colour):
-    """The middle of the largest disc of this colour in a panel, in pixels."""
-    from scipy import ndimage
-
+def pixels_of(tab, place, colour):
     image = Image.open(io.BytesIO(stage(tab, place).screenshot())).convert("RGB")
     found = np.abs(np.asarray(image, dtype=int) - colour).sum(axis=2) < 60
-    depth = ndimage.distance_transform_edt(found)
-    assert depth.max() > 2
-    return np.argwhere(depth > 0.6 * depth.max()).mean(axis=0)[::-1]
+    assert found.sum() > 10
+    return found
 
 
 def turn_and_zoom(tab):
@@ -110,9 +109,12 @@ def test_the_path_lies_on_plotlys_own_coordinates(new_tab):
         tab.player.evaluate(MARK, [place, point])
     turn_and_zoom(tab)
     for place in (MAP, SURFACE):
-        drawn = centre_of(tab, place, (0x1F, 0x83, 0xD0))
+        # The end of the path is its thickest part.
+        depth = ndimage.distance_transform_edt(pixels_of(tab, place, (0x1F, 0x83, 0xD0)))
+        drawn = np.argwhere(depth > 0.6 * depth.max()).mean(axis=0)
         tab.player.evaluate(f"root => root.player.panels[{place}].canvas.style.opacity = 0")
-        assert drawn == pytest.approx(centre_of(tab, place, (255, 0, 255)), abs=1.5)
+        cross = np.argwhere(pixels_of(tab, place, (255, 0, 255))).mean(axis=0)
+        assert drawn == pytest.approx(cross, abs=1.5)
 
 
 def test_one_button_tunes_every_rate(tab):

@@ -97,7 +97,7 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
         basins = remember("restarts", key, lambda: _sort(function, descent, starts, report))
     labels, strip = basins.labels[:-_STRIP], replace(basins, labels=basins.labels[-_STRIP:])
     descents = [replace(descent, start=tuple(start)) for start in starts.tolist()]
-    runs = [run_of(page, each) for each in descents]
+    runs = [run_of(page, each, keep=len(descents)) for each in descents]
     tracks = [Track.of(*pair, most=160) for pair in zip(runs, _colours(labels), strict=True)]
     scene = Scene([_curve(function, tracks, basins), _flow(function, tracks, strip)])
     page.play(scene)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from gdcore.descent import Status
 from gdcore.landscapes import LandscapeRun
 from gdcore.ui import colours
 from gdcore.ui.descent_1d.settings import CurvePage
@@ -53,6 +54,8 @@ def readout(function: Function, track: Track) -> Readout:
 
 
 def ending(run: LandscapeRun) -> str:
+    if run.status != Status.CONVERGED:
+        return ""
     return _(
         "It ends at {theta}, where J = {loss}.",
         theta=number(run.theta[0], 7),
@@ -78,10 +81,10 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
     left, right = (st.container(), None) if page.projector else st.columns([2, 1])
     with left:
         page.play(scene)
+        verdict_card(run, page.store, detail=ending(run), maximize=descent.maximize)
     if right:
         with right:
             _show_steps(function, run)
-    verdict_card(run, page.store, detail=ending(run), maximize=descent.maximize)
     if descent.maximize:
         page.prose(
             _(

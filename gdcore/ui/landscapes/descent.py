@@ -86,14 +86,14 @@ def chosen_descent(
     )
 
 
-def run_of(page: Page[Any], descent: Descent, try_fix: bool = False) -> LandscapeRun:
+def run_of(page: Page[Any], descent: Descent, try_fix: bool = False, keep: int = 8) -> LandscapeRun:
     """The run, remembered. Trying a fix can take far longer than the run itself."""
     with page.progress(_("Descending…")) as report:
         return remember(
             "runs",
             (descent, try_fix),
             lambda: descent.run(try_fix=try_fix, progress=report),
-            keep=40,
+            keep=keep,
         )
 
 

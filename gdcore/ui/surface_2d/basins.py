@@ -36,7 +36,7 @@ def _mapped(
         "zmin": 0,
         "zmax": last,
         "colorscale": [[place / last, colour] for place, colour in enumerate(valleys.COLOURS)],
-        "opacity": 0.6,
+        "opacity": 0.7,
         "showscale": False,
         "hoverinfo": "skip",
     }

@@ -7,7 +7,8 @@ from gdcore.ui import colours, wording
 from gdcore.ui.language import _
 from gdcore.ui.surface_2d.settings import CROWDED_VIEWS, LINE_SEARCH, SurfacePage
 
-COLOURS = colours.OPTIMIZER | {LINE_SEARCH: colours.INK}
+PURPLE = "#8e6bd8"  # no optimiser has it, and unlike ink it shows on the surface in both themes
+COLOURS = colours.OPTIMIZER | {LINE_SEARCH: PURPLE}
 _LINE_SEARCH_LATEX = (
     r"\eta \leftarrow \arg\min_\eta J(\theta - \eta\, g),\quad \theta \leftarrow \theta - \eta\, g"
 )
@@ -19,7 +20,9 @@ def method_names() -> dict[str, str]:
 
 
 def equation(method: str) -> str:
-    return _LINE_SEARCH_LATEX if method == LINE_SEARCH else OPTIMIZERS[method].latex
+    """As Markdown, which may break between the assignments but not inside one."""
+    latex = _LINE_SEARCH_LATEX if method == LINE_SEARCH else OPTIMIZERS[method].latex
+    return ", &ensp;".join(f"${{{part}}}$" for part in latex.split(r",\quad"))
 
 
 def method_control(page: SurfacePage) -> None:

@@ -15,7 +15,7 @@ from gdcore.ui.landscapes.valleys import tidy
 from gdcore.ui.language import _
 from gdcore.ui.player import Scene, Shape, Track
 from gdcore.ui.state import remember
-from gdcore.ui.surface_2d.methods import COLOURS
+from gdcore.ui.surface_2d.methods import COLOURS, PURPLE
 from gdcore.ui.surface_2d.path import map_panel, surface_panel
 from gdcore.ui.surface_2d.settings import SurfacePage
 from gdcore.ui.verdict import card, verdict_card
@@ -48,7 +48,7 @@ def show(page: SurfacePage, function: Function) -> None:
         )
     descents = {_("One noisy run"): noisy, _("Without noise"): quiet}
     runs = {name: run_of(page, descent) for name, descent in descents.items()}
-    tints = (colours.VERMILION if method == "gd" else colours.INK, COLOURS[method])
+    tints = (PURPLE, COLOURS[method])
     tracks = [Track.of(run, tint) for run, tint in zip(runs.values(), tints, strict=True)]
     chart = map_panel(function, tracks, [_cloud(result, noisy.max_steps)])
     legend = [*zip(runs, tints, strict=True), (_("Escapes"), colours.GREEN)]

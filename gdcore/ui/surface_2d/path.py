@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from gdcore.descent import OPTIMIZERS
+from gdcore.descent import OPTIMIZERS, Status
 from gdcore.landscapes import LandscapeRun
 from gdcore.ui.figures.loss import loss_panel
 from gdcore.ui.landscapes.backdrops import contour_figure, lowest_marks, surface_figure
@@ -24,14 +24,14 @@ from gdcore.ui.verdict import verdict_card
 def _trails(tracks: Sequence[Track], lifted: bool = False) -> list[Trail]:
     """Several paths are drawn thin and without dots, or they would hide each other."""
     trails = [track.trail(lifted=lifted) for track in tracks]
-    return trails if len(trails) == 1 else [replace(each, width=1.3, dots=False) for each in trails]
+    return trails if len(trails) == 1 else [replace(each, width=1.7, dots=False) for each in trails]
 
 
-def map_panel(function: Function, tracks: Sequence[Track], under: Sequence[Shape] = ()) -> Panel:
+def map_panel(function: Function, tracks: Sequence[Track], cloud: Sequence[Shape] = ()) -> Panel:
     return Panel(
         _("The contour map"),
         contour_figure(function),
-        [*under, Mark("ring", function.start), *_trails(tracks), *lowest_marks(function)],
+        [Mark("ring", function.start), *_trails(tracks), *cloud, *lowest_marks(function)],
         note=_("Click or drag to move the start."),
         weight=1.15,
         drag="start",
@@ -50,6 +50,8 @@ def surface_panel(page: SurfacePage, function: Function, tracks: Sequence[Track]
 
 
 def ending(function: Function, run: LandscapeRun) -> str:
+    if run.status != Status.CONVERGED:
+        return ""
     theta = point_text(tidy(run.theta, function.width))
     return _("It ends at {theta}, where J = {loss}.", theta=theta, loss=number(run.loss))
 
@@ -76,7 +78,7 @@ def show(page: SurfacePage, function: Function) -> None:
         run, page.store, detail=ending(function, run), rename=_as_tried, maximize=descent.maximize
     )
     gradient = r"g = -\nabla J" if descent.maximize else r"g = \nabla J"
-    page.prose(rf"${gradient},\quad {equation(method)}$")
+    page.prose(f"${gradient}$, &ensp;{equation(method)}")
     if method == LINE_SEARCH:
         page.prose(
             _(

@@ -54,7 +54,7 @@ def show(page: SurfacePage, function: Function) -> None:
     scene = Scene(
         [map_panel(function, tracks), surface_panel(page, function, tracks), loss_panel(tracks)],
         [track.readout() for track in tracks],
-        height=0.96,
+        height=0.92,
     )
     page.play(scene)
     for method, run in runs.items():
@@ -63,7 +63,7 @@ def show(page: SurfacePage, function: Function) -> None:
             run,
             page.store,
             label=names[method],
-            detail=f"&emsp; ${equation(method)}$",
+            detail=f"&emsp;{equation(method)}",
             name=method,
             maximize=maximize,
         )

@@ -20,7 +20,7 @@ CROWDED_VIEWS = ("basins", "noise")  # too many runs for a line search in each
 _STEPS = {
     "descent": (10_000, 50_000),
     "race": (1000, 10_000),
-    "basins": (200, 2000),
+    "basins": (200, 1000),
     "noise": (300, 2000),
 }
 
