@@ -38,11 +38,20 @@ def watching(browser, url, path="", player=True):
 def plain_key_to_paint(browser, name, *flags):
     with baseline(name, *flags) as (url, _), watching(browser, url, player=False) as watch:
         watch.page.wait_for_selector(".gtitle, [data-testid=stText]")
-        return watch.key_to_paint(watch.page.get_by_label("Rate"), ["ArrowUp"])
+        return watch.key_to_paint([watch.page.get_by_label("Rate")], ["ArrowUp"])
 
 
 def our_key_to_paint(watch):
-    return watch.key_to_paint(watch.page.locator(".gd-track").first, ARROWS)
+    sidebar = watch.page.get_by_test_id("stSidebar")
+    if sidebar.locator(".gd-track").count():
+        return watch.key_to_paint([sidebar.locator(".gd-track").first], ARROWS)
+    # The normal equation has no slider. Its sweeps are measured first, and then switched between.
+    choices = [sidebar.get_by_role("radio", name=name, exact=True) for name in ("0.5", "0")]
+    for choice in choices:
+        with watch.tab.redraw():
+            choice.click()
+        sidebar.get_by_role("button", name="Measure again").wait_for()
+    return watch.key_to_paint(choices, ["Space"])
 
 
 def _against(ours, theirs, unit="ms"):

@@ -40,11 +40,11 @@ class Stopwatch:
     def _count(self, frame):
         self.bytes += len(frame)
 
-    def key_to_paint(self, control, keys, presses=15):
+    def key_to_paint(self, controls, keys, presses=15):
         """The median milliseconds from a key press to the new picture, and the bytes it took."""
-        control.focus()
         laps, sizes = [], []
         for press in range(presses + 3):
+            controls[press % len(controls)].focus()
             self.page.wait_for_timeout(300)
             self.page.evaluate(_ARM)
             before = self.bytes

@@ -101,10 +101,19 @@ class Visitor:
 
     def slide(self, share):
         """Moves the page's first slider to `share` of its value, as a key press would."""
+        if not self.sliders():
+            return self.choose(round(share * 100))
         identity, slider = self.sliders()[0]
         value = min(max(slider["value"] * share, slider["low"]), slider["high"])
         edit = {"changes": {slider["field"]: value}, "live": False, "id": time.time()}
         return self.rerun(WidgetState(id=identity, json_value=json.dumps({"edit": edit})))
+
+    def choose(self, number):
+        """Presses a button in the page's last row of choices."""
+        group = self.all("button_group")[-1]
+        state = WidgetState(id=group.id)
+        state.string_array_value.data.append(group.options[number % len(group.options)].content)
+        return self.rerun(state)
 
     def upload(self, content, name="table.csv"):
         request = BackMsg()

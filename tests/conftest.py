@@ -22,6 +22,7 @@ def shared_data():
 @pytest.fixture(scope="session")
 def open_page(tmp_path_factory):
     """Runs a page from a link, without a browser: `open_page("regression", source="houses")`."""
+    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.testing.v1 import AppTest
 
     # AppTest would draw nothing from app.py, which only builds the server.
@@ -30,8 +31,8 @@ def open_page(tmp_path_factory):
     script = folder / "main.py"
     script.write_text("from gdcore.ui.shell import run_app\n\nrun_app()\n")
 
-    def open_page(path, upload=None, **query):
-        """`upload` is the bytes of a file that the visitor has dropped before."""
+    def open_page(path, upload=None, may_refuse=False, **query):
+        """`upload` is a file dropped before. Unless `may_refuse`, the page must run to its end."""
         app = AppTest.from_file(script, default_timeout=120)
         query = {name: str(value) for name, value in query.items()}
         app.query_params.update(query)
@@ -45,6 +46,11 @@ def open_page(tmp_path_factory):
             app.query_params.update(query)
             app.run()
         assert not app.exception, [app.exception[0].message, *app.exception[0].stack_trace]
+        refusals = [each.value for each in app.error if each.icon == ":material/error:"]
+        assert may_refuse or not refusals, refusals
         return app
 
-    return open_page
+    # As under st.App. Otherwise AppTest runs a script in pages/ by itself, without the shell.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PagesManager, "is_pages_directory_enabled", False)
+        yield open_page

@@ -69,7 +69,7 @@ class Page(Generic[S]):
         self._progress = st.container(key="progress").empty()
         show_notices()
         with st.container(key="lesson"):
-            self._secret = lesson_card()
+            self.awaits_prediction = lesson_card()
 
     def _reset(self) -> None:
         self.store.reset()
@@ -92,9 +92,9 @@ class Page(Generic[S]):
             self.store,
             main=name is None,
             large=self.projector,
-            secret=self._secret,
+            secret=self.awaits_prediction,
         )
-        if self._secret:
+        if self.awaits_prediction:
             st.stop()
 
     def prose(self, markdown: str) -> None:

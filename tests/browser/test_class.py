@@ -32,16 +32,16 @@ def test_every_page_opens_from_a_link_in_both_languages_and_fits_small_screens(t
 
 @pytest.mark.parametrize("path", TOPICS)
 def test_a_view_changed_by_keyboard_comes_back_through_its_link(new_tab, path):
-    tab = new_tab().open(f"/{path}")
-    slider = tab.page.locator(".gd-track").first
+    # The normal equation opens on timings, which differ from run to run.
+    tab = new_tab().open(f"/{path}" + "?view=singular" * (path == "normal-equation"))
+    slider, opened = tab.page.locator(".gd-track").first, tab.page.url
     with tab.redraw():
         slider.press("ArrowLeft")
-    expect(tab.page).to_have_url(re.compile(r"\?."))
+    expect(tab.page).not_to_have_url(opened)
     again = new_tab().open(tab.page.url.removeprefix(tab.url))
     value = slider.get_attribute("aria-valuenow")
     expect(again.page.locator(".gd-track").first).to_have_attribute("aria-valuenow", value)
-    if path != "normal-equation":  # its picture is of timings, which go on arriving
-        assert again.player.get_attribute("data-run") == tab.player.get_attribute("data-run")
+    assert again.player.get_attribute("data-run") == tab.player.get_attribute("data-run")
 
 
 def test_the_language_follows_the_browser_and_a_switch_keeps_every_setting(new_tab):
@@ -76,9 +76,7 @@ def test_back_and_forward_walk_through_the_settings(tab):
 def test_a_lesson_asks_first_then_plays_and_leads_on_to_the_next_page(tab):
     course = list(COURSE.values())
     lesson, following = next(
-        pair
-        for pair in itertools.pairwise(course)
-        if pair[0].page == "regression" != pair[1].page
+        pair for pair in itertools.pairwise(course) if pair[0].page == "regression" != pair[1].page
     )
     tab.open(f"/regression?lesson={lesson.name}")
     tab.shows(lesson.question)

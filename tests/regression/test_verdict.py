@@ -114,3 +114,14 @@ def test_stochastic_limit_is_practical(X, size):
     stable = rate_limits(problem, settings).stable_rate
     assert fit(problem, replace(settings, learning_rate=stable / 2)).run.status != "diverged"
     assert fit(problem, replace(settings, learning_rate=stable * 4)).run.status == "diverged"
+
+
+def test_shuffling_is_offered_where_sorted_rows_keep_sgd_from_converging():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=1000)
+    y = 4 * x + rng.normal(0, 3, size=1000)
+    order = np.argsort(y)
+    settings = Settings("sgd", learning_rate=0.005, sampling="in_order", epochs=20)
+    run = fit(Problem(x[order], y[order]), settings).run
+    assert run.status != "converged"
+    assert run.fix.changes == {"sampling": "shuffle"}

@@ -18,21 +18,12 @@ from gdcore.ui.figures.loss import loss_panel
 from gdcore.ui.language import _
 from gdcore.ui.page import Page
 from gdcore.ui.player import Readout, Scene, Track
-from gdcore.ui.state import remember, visit
+from gdcore.ui.state import remember
 from gdcore.ui.take_home import take_home
 from gdcore.ui.verdict import card
 
 DebuggingPage = Page[DebuggingSettings]
 THEIRS, NUMERICAL = colours.ORANGE, colours.GREEN
-# Streamlit stacks columns only on a phone, but the table and the player each need their room.
-_STACK_WHEN_NARROW = """<style>
-.st-key-report [data-testid="stColumn"] { min-width: min(100%, 24rem); flex-grow: 1; }
-.st-key-report [data-testid="stColumn"]:last-child { min-width: min(100%, 30rem); }
-</style>"""
-
-
-def _awaits_prediction() -> bool:
-    return visit().lesson is not None and visit().prediction is None
 
 
 def _descent_controls(page: DebuggingPage, case: Case, more: Callable[[], None] | None) -> None:
@@ -80,11 +71,10 @@ def show_report(
     with page.progress(_("Checking…")) as report:
         check = remember("check", case.key, lambda: case.check(report), keep=3)
     # The card's place is kept even when empty, so that revealing it does not restart the player.
-    waiting = _awaits_prediction()
+    waiting = page.awaits_prediction
     with st.container():
         if not (hidden or waiting):
             check_card(check)
-    st.html(_STACK_WHEN_NARROW)
     with st.container(key="report"):
         left, right = (st.container(), st.container()) if waiting else st.columns([2, 3])
     if not waiting:

@@ -14,7 +14,6 @@ from gdcore.ui.normal_equation import measuring, methods
 from gdcore.ui.normal_equation.export import sweep_script, take_timings_home
 from gdcore.ui.normal_equation.measuring import FIXED_FEATURES, FIXED_ROWS, Sweep
 from gdcore.ui.player import Panel, Scene
-from gdcore.ui.state import visit
 from gdcore.ui.table import show_table
 from gdcore.ui.verdict import card
 
@@ -139,7 +138,7 @@ def show(page: methods.EquationPage) -> None:
         )
         measuring.controls(sweep)
     # A chart has no start to wait at, so it stays empty until a lesson's prediction is made.
-    results = {} if visit().lesson and visit().prediction is None else sweep.results()
+    results = {} if page.awaits_prediction else sweep.results()
     scene = _scene(sweep, results)
     page.play(scene)
     card("plain", conclusion(sweep, results), "conclusion")

@@ -43,7 +43,7 @@ def press(app, label):
     ],
 )
 def test_the_idea_is_worded_from_the_measured_errors(page, query, said):
-    assert said in words(page(**query))
+    assert said in words(page(may_refuse=True, **query))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,9 @@ def test_the_idea_is_worded_from_the_measured_errors(page, query, said):
     ],
 )
 def test_a_formula_is_checked(page, formula, partials, at, said):
-    assert said in words(page(view="formula", formula=formula, partials=partials, at=at))
+    assert said in words(
+        page(view="formula", formula=formula, partials=partials, at=at, may_refuse=True)
+    )
 
 
 def test_the_right_derivative_waits_to_be_asked_for(page):
@@ -116,7 +118,7 @@ def test_extreme_settings_still_give_both_descents(page, view, query):
 
 def test_a_typed_point_checks_a_loss_with_a_domain(page):
     texts = {"loss": "np.sum(theta - np.log(theta - 5))", "gradient": "1 - 1/(theta - 5)"}
-    assert "not finite at this point" in words(page(view="homework", **texts))
+    assert "not finite at this point" in words(page(view="homework", may_refuse=True, **texts))
     assert "Correct:" in words(page(view="homework", start="12,13", **texts))
 
 
@@ -124,7 +126,7 @@ def test_a_costly_loss_gets_fewer_steps_or_only_its_check(page, monkeypatch):
     monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 2e7)
     assert "This loss is costly" in words(page(view="homework", stop_on="none", max_steps=10_000))
     monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 1e6)
-    said = words(page(view="homework"))
+    said = words(page(view="homework", may_refuse=True))
     assert "too costly for a descent" in said
     assert "Correct:" in said
 

@@ -16,17 +16,23 @@ def last(app, name):
     return result
 
 
+def multiplications_to_invert(rows, columns):
+    """Two lessons are about time. Here work stands for it, since a test may not use a clock."""
+    return rows * columns**2 / 2 + columns**3
+
+
 def formula_wins(open_page, name):
     found = last(open_page("normal-equation", lesson=name), "comparison")
     assert found["descent"].steps > 1_000 and found["inverse"].is_right
-    # The margin is several hundredfold, so no load on the machine can turn it.
-    return 0 if 2 * found["inverse"].seconds < found["descent"].seconds else 1
+    descent = found["descent"].steps * 2 * 442 * 11
+    return 0 if 100 * multiplications_to_invert(442, 11) < descent else 1
 
 
 def cost_of_features(_open_page, name):
     sweep = Sweep.of(NormalEquationSettings(**COURSE[name].setup.settings))
     assert {200, 2_000} <= set(sweep.usual_sizes)
-    few, many = (sweep.trial("inverse", size).measure().seconds for size in (200, 2_000))
+    trials = (sweep.trial("inverse", size) for size in (200, 2_000))
+    few, many = (multiplications_to_invert(trial.rows, trial.features) for trial in trials)
     return int(np.digitize(many / few, [3, 20]))
 
 
