@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Floats, Ints
 from gdcore.descent.checks import require_count
+from gdcore.descent.run import Status
 from gdcore.errors import InputError
 from gdcore.landscapes.formula import Formula
 from gdcore.landscapes.landscape import Landscape, as_landscape, length
@@ -41,7 +42,7 @@ class Basins:
 
 @dataclass(frozen=True, eq=False)
 class Escapes:
-    trap: Floats  # where the run ends without noise
+    trap: Floats | None  # the minimum or flat point that holds the run without noise, if any
     escaped: np.ndarray  # for each noisy run
     runs: Runs
 
@@ -146,16 +147,20 @@ def escapes(
     point = as_numbers("start", start, axes=1)
     keywords |= {"stop_on": None, "verdicts": False, "max_steps": max_steps}
     noisy = descend_many(formula, np.tile(point, (count, 1)), noise=noise, **keywords)
-    quiet = descend_many(formula, [point], **keywords)
+    with_verdict: dict[str, Any] = keywords | {"verdicts": True}
+    quiet = descend_many(formula, [point], **with_verdict)
+    is_lost = quiet.statuses[0] in (Status.DIVERGED, Status.UNDEFINED)
     landscape = as_landscape(formula, None, point, keywords.get("maximize", False))
     with np.errstate(all="ignore"):
         bottom = scout(landscape, quiet.ends[0], length(quiet.ends[0] - point))
-        trap = bottom.point if bottom.kind in ("minimum", "flat") else quiet.ends[0]
+        if is_lost or bottom.kind not in ("minimum", "flat"):
+            return Escapes(None, np.zeros(count, bool), noisy)
+        trap = bottom.point
         keywords["keep_paths"] = False
         settled = descend_many(formula, noisy.ends, **keywords)
         is_away = np.abs(settled.ends - trap).max(axis=1) > 0.01 * (length(point - trap) or 1)
         is_better = landscape.sign * settled.losses < landscape.value(trap)
-    return Escapes(trap, is_away & is_better, noisy)
+    return Escapes(trap, is_away & is_better & ~noisy.failed, noisy)
 
 
 def _require_runs(count: int) -> None:

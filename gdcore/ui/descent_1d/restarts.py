@@ -69,20 +69,21 @@ def _flow(function: Function, tracks: list[Track], strip: Basins) -> Panel:
     )
 
 
-def _summary(labels: Ints, basins: Basins) -> tuple[str, str]:
+def _summary(function: Function, labels: Ints, basins: Basins) -> tuple[str, str]:
     reached = labels[labels >= 0]
     if not len(reached):
         return "warn", _("**None of the {count} starts arrives.**", count=len(labels))
     best = reached.min()
+    is_as_good = np.isclose(basins.losses, basins.losses[best], rtol=1e-9, atol=1e-12)
     text = _(
-        "**{hits} of {count} starts** reach the best point that any of them found: {theta}, "
-        "where J = {loss}.",
-        hits=int((reached == best).sum()),
+        "**The best value found is J = {loss},** at {theta}. It is reached from {hits} of the "
+        "{count} starts.",
+        hits=int(is_as_good[reached].sum()),
         count=len(labels),
-        theta=number(valleys.tidy(basins.minima, np.ptp(basins.minima))[best, 0]),
-        loss=number(basins.losses[best]),
+        theta=number(valleys.tidy(basins.minima, function.width)[best, 0]),
+        loss=number(round(basins.losses[best], 12)),
     )
-    if np.isclose(basins.losses[best], basins.losses[0], rtol=1e-9, atol=1e-12):
+    if is_as_good[0]:
         return "good", text
     missed = _("All of them miss a better one, where J = {loss}.", loss=number(basins.losses[0]))
     return "warn", f"{text} {missed}"
@@ -101,7 +102,7 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
     tracks = [Track.of(*pair, most=160) for pair in zip(runs, _colours(labels), strict=True)]
     scene = Scene([_curve(function, tracks, basins), _flow(function, tracks, strip)])
     page.play(scene)
-    tone, text = _summary(labels, basins)
+    tone, text = _summary(function, labels, basins)
     card(tone, f"{text} {valleys.strays(strip.labels, descent.max_steps)}")
     valleys.show_basins(function, strip, descent.maximize)
     page.prose(

@@ -36,7 +36,7 @@ def strays(labels: Ints, steps: int) -> str:
     elsewhere, failed = (f"{np.mean(labels == kind):.1%}" for kind in (ELSEWHERE, FAILED))
     sentences = {
         ELSEWHERE: _(
-            "Light grey: {share} of the starts have not arrived within {steps} steps.",
+            "Light grey: {share} of the starts stop short, or are still moving at step {steps}.",
             share=elsewhere,
             steps=f"{steps:,}",
         ),

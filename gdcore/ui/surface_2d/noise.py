@@ -35,6 +35,21 @@ def _cloud(result: Escapes, steps: int) -> Shape:
     return Shape("points", x, y, at=at, colours=tints, width=2.6, opacity=0.85, glides=False)
 
 
+def _outcome(function: Function, result: Escapes, steps: int) -> str:
+    if result.trap is None:
+        return _(
+            "**There is nothing to escape from:** no pit or saddle holds the run without noise."
+        )
+    return _(
+        "**{escaped} of {count} noisy runs escape** within {steps} steps. To escape is to settle "
+        "somewhere better than {trap}.",
+        escaped=int(result.escaped.sum()),
+        count=RUNS,
+        steps=f"{steps:,}",
+        trap=point_text(tidy(result.trap, function.width)),
+    )
+
+
 def show(page: SurfacePage, function: Function) -> None:
     (method,) = page.settings.methods
     quiet = page.settings.descent(function, method)
@@ -57,15 +72,11 @@ def show(page: SurfacePage, function: Function) -> None:
         legend=[*legend, (_("Does not escape"), colours.GREY)],
     )
     page.play(scene)
-    text = _(
-        "**{escaped} of {count} noisy runs escape** within {steps} steps: left to settle, they end "
-        "somewhere better than {trap}.",
-        escaped=int(result.escaped.sum()),
-        count=RUNS,
-        steps=f"{noisy.max_steps:,}",
-        trap=point_text(tidy(result.trap, function.width)),
+    card(
+        "good" if result.escaped.any() else "plain",
+        _outcome(function, result, noisy.max_steps),
+        "escapes",
     )
-    card("good" if result.escaped.any() else "plain", text, "escapes")
     name, run = list(runs.items())[1]
     verdict_card(run, page.store, label=name, maximize=quiet.maximize)
     page.prose(

@@ -98,3 +98,15 @@ def test_the_basins_of_a_double_well_split_down_the_middle(look):
 
 def test_without_noise_no_run_escapes(look):
     assert "**0 of 100 noisy runs escape" in look("surface-2d", view="noise", noise=0).text
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"formula": "x + y"}, {"formula": "ln(x - y)"}, {"function": "bowl", "learning_rate": 0.6}],
+)
+def test_a_run_that_nothing_holds_is_not_said_to_escape(look, query):
+    assert "nothing to escape from" in look("surface-2d", view="noise", **query).text
+
+
+def test_equally_deep_valleys_all_count_as_the_best(look):
+    assert "from 12 of the 12 starts" in look("descent-1d", view="restarts", formula="sin(x)").text
