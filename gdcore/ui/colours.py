@@ -17,7 +17,7 @@ SKY = "#56b4e9"
 GREY = "#8a94a6"
 INK = "ink"  # the theme's text colour
 
-PALETTE = (BLUE, ORANGE, GREEN, PINK, VERMILION, SKY, GREY)
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, GREY)
 
 OPTIMIZER = dict(zip(OPTIMIZERS, cycle(PALETTE), strict=False))
 SOLVER = {"batch": BLUE, "sgd": VERMILION, "minibatch": GREEN, "exact": INK}
