@@ -44,6 +44,7 @@ class Page(Generic[S]):
         self.store = Store(path, settings_type)
         self.controls = Controls(self.store)
         self._stores: list[Store[Any]] = [self.store, DATA] if uses_data else [self.store]
+        self.dragging = visit().dragging  # if so, another rerun follows on release
         read_link(path, self._stores)
         write_link(path, self._stores)
         self.settings = self.store.value

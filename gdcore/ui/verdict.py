@@ -62,7 +62,9 @@ def explain(run: Run, *, noisy: bool = False, maximize: bool = False) -> str:
         case Status.SADDLE:
             return _("The gradient vanishes here, but this is a saddle, a peak or a plateau.")
         case Status.UNDEFINED:
-            return _("At step {steps} the function or its gradient has no value.", **figures)
+            # The run ends on its last good point.
+            text = _("Step {step:,} lands where the function or its gradient has no value.")
+            return text.format(step=run.steps + 1)
         case Status.STALLED:
             what = _("The stop rule fired at step {steps}, with the optimum still far.", **figures)
         case _:

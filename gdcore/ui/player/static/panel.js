@@ -67,9 +67,10 @@ export class Panel {
       const first = !this.plotted;
       this.plotted = key;
       const { data, layout } = themed(json, look);
+      const distance = 2.1 * Math.max(1, height / width); // Plotly fits only the height
       // Plotly.react forgets the zoom, so the camera is handed back to it.
       this.camera = this.view?.camera?.() ?? this.camera;
-      if (layout.scene) layout.scene.camera = this.camera ?? { ...layout.scene.camera, eye: eyeAt(this.spec.camera, 2.1) };
+      if (layout.scene) layout.scene.camera = this.camera ?? { ...layout.scene.camera, eye: eyeAt(this.spec.camera, distance) };
       await this.plotly.react(this.plot, data, { ...layout, width, height }, CONFIG);
       if (first) this.plot.on("plotly_relayout", (change) => this.moved(change));
       [this.canvas.width, this.canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
