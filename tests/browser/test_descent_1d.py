@@ -35,3 +35,15 @@ def test_a_click_on_the_chart_sets_the_rate(tab):
     tab.open("/descent-1d?view=sweep")
     click_across(tab, 1, 0.97)
     tab.shows("is above 1, the largest stable rate")
+
+
+def test_the_fix_and_the_whole_table_come_once_a_drag_ends(tab):
+    tab.open("/descent-1d")
+    box = tab.page.get_by_role("slider", name="Learning rate").bounding_box()
+    tab.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 10)
+    with tab.redraw():
+        tab.page.mouse.down()
+    tab.shows("Diverged")
+    tab.page.mouse.up()
+    tab.shows("Use 0.5")
+    expect(tab.page.locator(".gd-table tbody tr").nth(40)).to_be_attached()

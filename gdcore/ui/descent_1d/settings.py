@@ -3,7 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gdcore.ui.landscapes.descent import Descent, DescentChoice, PageStop, chosen_descent
+from gdcore.ui.landscapes.descent import (
+    Descent,
+    DescentChoice,
+    PageStop,
+    chosen_descent,
+)
 from gdcore.ui.landscapes.function import CurveChoice, Function
 from gdcore.ui.page import Page
 from gdcore.ui.settings import setting

@@ -22,6 +22,7 @@ from gdcore.ui.verdict import verdict_card
 
 COLOUR = colours.OPTIMIZER["gd"]
 _TABLE_ROWS = 50
+_VISIBLE_ROWS = 12  # without scrolling; during a drag, the rest would only slow the browser
 
 
 def curve_panel(title: str, function: Function, run: LandscapeRun, track: Track) -> Panel:
@@ -63,8 +64,8 @@ def ending(run: LandscapeRun) -> str:
     )
 
 
-def _show_steps(function: Function, run: LandscapeRun) -> None:
-    rows = kept_rows(len(run.path), _TABLE_ROWS)
+def _show_steps(page: CurvePage, function: Function, run: LandscapeRun) -> None:
+    rows = kept_rows(len(run.path), _TABLE_ROWS)[: _VISIBLE_ROWS if page.dragging else None]
     columns = (run.step_numbers, run.path[:, 0], run.losses, run.gradients[:, 0])
     show_table(
         [_("Step"), function.formula.variables[0], "J", "J′"],
@@ -84,7 +85,7 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
         verdict_card(run, page.store, detail=ending(run), maximize=descent.maximize)
     if right:
         with right:
-            _show_steps(function, run)
+            _show_steps(page, function, run)
     if descent.maximize:
         page.prose(
             _(

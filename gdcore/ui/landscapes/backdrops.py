@@ -129,10 +129,7 @@ def surface_figure(function: Function) -> Figure:
         "hoverinfo": "skip",
     }
     x, y = _axes(function)
-    layout = deep(x, y, axis("J", span([low, high], pad=0.02)))
-    # A little smaller than usual, so that the axes fit a panel that is no wider than it is tall.
-    layout["scene"]["aspectratio"] = {"x": 0.92, "y": 0.92, "z": 0.62}
-    return Figure([trace], layout)
+    return Figure([trace], deep(x, y, axis("J", span([low, high], pad=0.02))))
 
 
 @_per_function

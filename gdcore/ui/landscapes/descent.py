@@ -87,7 +87,8 @@ def chosen_descent(
 
 
 def run_of(page: Page[Any], descent: Descent, try_fix: bool = False, keep: int = 8) -> LandscapeRun:
-    """The run, remembered. Trying a fix can take far longer than the run itself."""
+    """The run, remembered. Trying a fix is slow, so it waits for the end of a drag."""
+    try_fix = try_fix and not page.dragging
     with page.progress(_("Descending…")) as report:
         return remember(
             "runs",

@@ -7,7 +7,12 @@ from typing import Any, Literal
 
 from gdcore.descent import OPTIMIZERS, Optimizer
 from gdcore.landscapes.advice import round_down
-from gdcore.ui.landscapes.descent import Descent, DescentChoice, chosen_descent, seed_setting
+from gdcore.ui.landscapes.descent import (
+    Descent,
+    DescentChoice,
+    chosen_descent,
+    seed_setting,
+)
 from gdcore.ui.landscapes.function import Function, SurfaceChoice
 from gdcore.ui.page import Page
 from gdcore.ui.settings import rate_setting, setting
