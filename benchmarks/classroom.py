@@ -16,6 +16,7 @@ from gdcore.ui.topics import TOPICS
 from tests.browser.driving import serve
 
 VISITORS, PAUSE_SECONDS, CHANGES = 50, 4.0, 15
+WITH_SLIDER = {"gradient": "view=direction"}  # its opening view has only a point to drag
 UPLOAD_PAGES = ("regression", "normalisation", "batch-vs-stochastic")
 
 
@@ -36,7 +37,7 @@ def attend(url, number, page, changes, pause):
     brings_table = page in UPLOAD_PAGES and number // len(TOPICS) % 2 == 0
     time.sleep(dice.uniform(0, pause))
     with Visitor(url) as visitor:
-        visitor.open(page)
+        visitor.open(page, WITH_SLIDER.get(page, ""))
         if brings_table:
             visitor.upload(table_of(number))
         times = []
@@ -83,7 +84,7 @@ def _memory():
             sizes = []
             for reruns in (100, 625):
                 for page in TOPICS:
-                    visitor.open(page)
+                    visitor.open(page, WITH_SLIDER.get(page, ""))
                     for step in range(reruns):
                         visitor.slide(1.01 if step % 50 < 25 else 0.99)
                 sizes.append(megabytes(process))

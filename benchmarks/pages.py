@@ -43,8 +43,9 @@ def plain_key_to_paint(browser, name, *flags):
 
 def our_key_to_paint(watch):
     sidebar = watch.page.get_by_test_id("stSidebar")
-    if sidebar.locator(".gd-track").count():
-        return watch.key_to_paint([sidebar.locator(".gd-track").first], ARROWS)
+    for selector in (".gd-track", ".gd-draggable canvas"):
+        if watch.page.locator(selector).count():
+            return watch.key_to_paint([watch.page.locator(selector).first], ARROWS)
     # The normal equation has no slider. Its sweeps are measured first, and then switched between.
     choices = [sidebar.get_by_role("radio", name=name, exact=True) for name in ("0.5", "0")]
     for choice in choices:

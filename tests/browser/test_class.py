@@ -34,13 +34,11 @@ def test_every_page_opens_from_a_link_in_both_languages_and_fits_small_screens(t
 def test_a_view_changed_by_keyboard_comes_back_through_its_link(new_tab, path):
     # The normal equation opens on timings, which differ from run to run.
     tab = new_tab().open(f"/{path}" + "?view=singular" * (path == "normal-equation"))
-    slider, opened = tab.page.locator(".gd-track").first, tab.page.url
+    opened = tab.page.url
     with tab.redraw():
-        slider.press("ArrowLeft")
+        tab.page.locator(".gd-track, .gd-draggable canvas").first.press("ArrowLeft")
     expect(tab.page).not_to_have_url(opened)
     again = new_tab().open(tab.page.url.removeprefix(tab.url))
-    value = slider.get_attribute("aria-valuenow")
-    expect(again.page.locator(".gd-track").first).to_have_attribute("aria-valuenow", value)
     assert again.player.get_attribute("data-run") == tab.player.get_attribute("data-run")
 
 

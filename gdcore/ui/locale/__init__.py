@@ -1,19 +1,32 @@
 """The translations. `python -m gdcore.ui.locale` brings each catalogue up to date with the code."""
 
+import ast
+from collections.abc import Iterator
 from pathlib import Path
 
-from babel.messages import extract, pofile
+from babel.messages import pofile
 
 FOLDER = Path(__file__).parent
 _ROOT = FOLDER.parents[2]
-_MARKERS = dict.fromkeys(["_", "N_", "Message", "InputError", "DivergenceError"])
+_MARKERS = {"_", "N_", "Message", "InputError", "DivergenceError"}
+
+
+def _marked(file: Path) -> Iterator[str]:
+    """Babel's own extractor misses a call inside an f-string before Python 3.12."""
+    nodes = ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+    calls = [node for node in nodes if isinstance(node, ast.Call) and node.args]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in _MARKERS:
+            if isinstance(text := call.args[0], ast.Constant):
+                yield str(text.value)
+            elif isinstance(text, ast.JoinedStr | ast.BinOp | ast.IfExp):
+                raise ValueError(f"{file}:{call.lineno}: mark whole strings, or none is found")
 
 
 def messages() -> list[str]:
     """Every translatable string in the source, in the order of the files."""
     files = sorted([*(_ROOT / "gdcore").rglob("*.py"), *(_ROOT / "pages").glob("*.py")])
-    found = (extract.extract_from_file("python", file, _MARKERS) for file in files)
-    return list(dict.fromkeys(str(text) for each in found for _line, text, *_rest in each))
+    return list(dict.fromkeys(text for file in files for text in _marked(file)))
 
 
 def translations(code: str) -> dict[str, str]:

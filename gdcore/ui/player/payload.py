@@ -89,6 +89,7 @@ def pack(scene: Scene) -> dict[str, Any]:
             "forward": _("One step forward"),
             "speed": _("Speed"),
             "snapshot": _("Save this frame as PNG"),
+            "nudge": _("Move the point with the arrow keys"),
             "elevation": _("Elevation"),
             "azimuth": _("Azimuth"),
         },

@@ -34,16 +34,19 @@ export class Panel {
     this.title = element("div", { class: "gd-title" });
     this.plot = element("div", { class: "gd-plot" });
     this.canvas = element("canvas");
-    this.stage = element("div", { class: "gd-stage", role: "img" }, this.plot, this.canvas);
+    this.stage = element("div", { class: "gd-stage" }, this.plot, this.canvas);
     this.note = element("div", { class: "gd-note" });
     this.sliders = new CameraSliders((angles) => this.turn(angles), () => this.reportCamera());
     this.root = element("div", { class: "gd-panel" }, this.title, this.stage, this.sliders.root, this.note);
     this.canvas.onpointerdown = (event) => {
       this.canvas.setPointerCapture(event.pointerId);
-      this.point(event, true);
+      this.point(event.offsetX, event.offsetY, true);
     };
-    this.canvas.onpointermove = (event) => this.canvas.hasPointerCapture(event.pointerId) && this.point(event, true);
-    this.canvas.onpointerup = (event) => this.point(event, false);
+    this.canvas.onpointermove = (event) =>
+      this.canvas.hasPointerCapture(event.pointerId) && this.point(event.offsetX, event.offsetY, true);
+    this.canvas.onpointerup = (event) => this.point(event.offsetX, event.offsetY, false);
+    this.canvas.onkeydown = (event) => this.nudge(event);
+    this.canvas.onmousedown = (event) => event.preventDefault(); // after a click, arrows still step
   }
 
   // Sets everything that affects the layout, so that all panels are measured once, afterwards.
@@ -55,7 +58,12 @@ export class Panel {
     setText(this.note, spec.note);
     this.stage.setAttribute("aria-label", spec.title);
     this.root.style.flexGrow = 10 * spec.weight;
-    this.root.classList.toggle("gd-draggable", Boolean(spec.drag && this.send));
+    const draggable = Boolean(spec.drag && this.send);
+    this.root.classList.toggle("gd-draggable", draggable);
+    this.stage.role = draggable ? "group" : "img";
+    this.canvas.ariaLabel = draggable ? words.nudge : null;
+    if (draggable) this.canvas.tabIndex = 0;
+    else this.canvas.removeAttribute("tabindex");
     this.root.classList.toggle("gd-3d", Boolean(spec.camera));
   }
 
@@ -106,9 +114,20 @@ export class Panel {
     return true;
   }
 
-  point(event, live) {
+  // The arrow keys move the ring that the pointer drags.
+  nudge(event) {
+    const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+    const ring = this.spec.layers.find((layer) => layer.kind === "ring");
+    if (!way || !ring) return;
+    event.preventDefault();
+    const [x, y] = this.view.toPixel(...ring.point);
+    const pixels = event.shiftKey ? 40 : 4;
+    this.point(x + pixels * way[0], y + pixels * way[1], false);
+  }
+
+  point(x0, y0, live) {
     const [left, top, width, height] = this.view.box;
-    const [px, py] = [clamp(event.offsetX, left, left + width), clamp(event.offsetY, top, top + height)];
+    const [px, py] = [clamp(x0, left, left + width), clamp(y0, top, top + height)];
     const [here, beside] = [this.view.toData(px, py), this.view.toData(px + 1, py + 1)];
     // No more decimals than one pixel can tell apart.
     const [x, y] = here.map((value, i) => {
