@@ -2,9 +2,12 @@
 
 import streamlit as st
 
+from gdcore.ui import preview
 from gdcore.ui.housekeeping import lifespan
-from gdcore.ui.player.assets import ROUTES
+from gdcore.ui.player import assets
 from gdcore.ui.shell import run_app
+
+ROUTES = [*assets.ROUTES, *preview.ROUTES]
 
 
 def main() -> None:

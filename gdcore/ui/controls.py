@@ -19,7 +19,7 @@ from gdcore.errors import InputError
 from gdcore.ui.language import _, say
 from gdcore.ui.player.components import mount_slider
 from gdcore.ui.settings import specs
-from gdcore.ui.state import PREFERENCES, S, Store, visit
+from gdcore.ui.state import PREFERENCES, S, Store, is_preview, visit
 from gdcore.ui.text import number
 
 Also = Callable[[Any], Mapping[str, Any]] | None
@@ -27,7 +27,7 @@ Also = Callable[[Any], Mapping[str, Any]] | None
 
 def fold(label: str, name: str, icon: str | None = None) -> DeltaGenerator | None:
     """A folded section, or None while it is closed, so that its contents cost nothing."""
-    if PREFERENCES.value.projector:
+    if PREFERENCES.value.projector or is_preview():
         return None
     box = st.expander(label, key=f"fold-{name}", icon=icon, on_change="rerun")
     return box if box.open else None
@@ -57,6 +57,8 @@ class Controls(Generic[S]):
         **options: Any,
     ) -> None:
         """Draw a widget. `value` is what it shows, where that is not the setting itself."""
+        if is_preview():
+            return
         key = f"{self.store.name}-{field}"
         value = getattr(self.store.value, field) if value is ... else value
 
@@ -150,6 +152,8 @@ class Controls(Generic[S]):
         shortcuts: Sequence[tuple[str, float | None]] = (),
     ) -> None:
         """A slider that redraws the page while it is dragged. Without `step` it is logarithmic."""
+        if is_preview():
+            return
         limits = specs(self.store.kind)[field].limits
         invalid = _(
             "Type a number from {low} to {high}.", low=number(limits.low), high=number(limits.high)

@@ -15,10 +15,17 @@ from gdcore.ui.lessons.card import lesson_card, lesson_menu
 from gdcore.ui.links import read_link, write_link
 from gdcore.ui.player import Scene
 from gdcore.ui.player.components import mount_player
-from gdcore.ui.state import PREFERENCES, S, Store, visit
+from gdcore.ui.state import PREFERENCES, S, Store, is_preview, visit
 from gdcore.ui.topics import TOPICS
 
 _PATIENCE_SECONDS = 0.3  # work that takes longer shows a progress bar
+
+
+class PreviewEnded(Exception):
+    """Ends a preview at its scene or, with None, at work so long that it needs a progress bar."""
+
+    def __init__(self, scene: Scene | None) -> None:
+        self.scene = scene
 
 
 def preference_controls() -> None:
@@ -45,11 +52,18 @@ class Page(Generic[S]):
         self.controls = Controls(self.store)
         self._stores: list[Store[Any]] = [self.store, DATA] if uses_data else [self.store]
         self.dragging = visit().dragging  # if so, another rerun follows on release
-        read_link(path, self._stores)
-        write_link(path, self._stores)
-        self.settings = self.store.value
         self.projector = PREFERENCES.value.projector
+        self.awaits_prediction = False
+        if is_preview():
+            self.sidebar = self.folds = st.sidebar
+        else:
+            visit().page_store = self.store
+            read_link(path, self._stores)
+            write_link(path, self._stores)
+            self._draw_frame()
+        self.settings = self.store.value
 
+    def _draw_frame(self) -> None:
         with st.sidebar.container(horizontal=True, vertical_alignment="center", key="preferences"):
             preference_controls()
         # Reserved now, so that the order holds whenever each part is drawn.
@@ -57,7 +71,7 @@ class Page(Generic[S]):
         with foot:
             if box := fold(_("Lessons and presets"), "lessons", ":material/school:"):
                 with box:
-                    lesson_menu(path, self._stores)
+                    lesson_menu(self.topic.path, self._stores)
             st.button(
                 _("Reset this page"),
                 icon=":material/restart_alt:",
@@ -87,6 +101,8 @@ class Page(Generic[S]):
 
         While a lesson waits for a prediction, the page ends here, so as not to give it away.
         """
+        if is_preview():
+            raise PreviewEnded(None if name else scene)
         mount_player(
             scene,
             name or "main",
@@ -112,6 +128,8 @@ class Page(Generic[S]):
         def report(fraction: float) -> None:
             nonlocal due, shown
             if perf_counter() > due:
+                if is_preview():
+                    raise PreviewEnded(None)
                 # Streamlit raises from any of its calls once a newer rerun is waiting.
                 self._progress.progress(min(1.0, max(0.0, fraction)), label)
                 due, shown = perf_counter() + 0.1, True

@@ -6,14 +6,15 @@ from gdcore.errors import InputError
 from gdcore.ui.language import _, language, language_for, say
 from gdcore.ui.links import read_preferences
 from gdcore.ui.player.components import mount_frame
-from gdcore.ui.state import PREFERENCES
+from gdcore.ui.state import PREFERENCES, visit
 from gdcore.ui.topics import TOPICS
 
 
 def run_app() -> None:
     read_preferences()
     preferences = PREFERENCES.value
-    language.set(preferences.lang or language_for(st.context.locale))
+    visit().language = preferences.lang or language_for(st.context.locale)
+    language.set(visit().language)
 
     # The pages get no icons: Streamlit would fetch the current one from Google for the tab.
     home = st.Page("pages/home.py", title=_("Home"), default=True)
@@ -29,7 +30,7 @@ def run_app() -> None:
         initial_sidebar_state=300,
     )
     frame = {"language": language.get(), "projector": preferences.projector}
-    mount_frame(frame | {"browse": _("Choose a file")})
+    mount_frame(frame | {"browse": _("Choose a file"), "token": visit().token})
     try:
         current.run()
     except InputError as error:

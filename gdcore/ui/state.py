@@ -1,8 +1,11 @@
 """What the server keeps for one visitor. Widgets, links, lessons and fixes all write through it."""
 
+import secrets
 from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -10,8 +13,12 @@ from gdcore.errors import Message
 from gdcore.ui.language import Language
 from gdcore.ui.settings import checked
 
+if TYPE_CHECKING:
+    from gdcore.ui.data.upload import File, Upload
+
 S = TypeVar("S")
 T = TypeVar("T")
+_ABSENT: Any = object()
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,12 @@ class Preferences:
 class Visit:
     """One browser tab's state. It holds the visitor's data, and goes when the session does."""
 
+    token: str = field(default_factory=secrets.token_urlsafe)  # lets its tab ask for previews
+    language: Language = "en"
+    page_store: "Store[Any] | None" = None  # of the page that is open
     settings: dict[str, Any] = field(default_factory=dict)
+    upload: "Upload | None" = None
+    last_file: "File | None" = None  # even if it was refused: other options may yet open it
     remembered: dict[str, dict[Hashable, Any]] = field(default_factory=dict)
     notices: list[Message] = field(default_factory=list)  # shown once, at the top of the page
     refusals: dict[str, Message] = field(default_factory=dict)  # by widget, shown under it
@@ -33,13 +45,26 @@ class Visit:
     edited: bool = False  # whether a control caused this rerun
     edit: float = 0  # the browser's number for the last drag or key press that was applied
     dragging: bool = False
+    previewed_run: str | None = None  # the scene that the browser has already, from a preview
     lesson: str | None = None
     prediction: int | None = None
 
 
+VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
+# The copy of a visit that a preview works on. There, `st.session_state` is no one's.
+previewed: ContextVar[Visit | None] = ContextVar("previewed", default=None)
+
+
+def is_preview() -> bool:
+    return previewed.get() is not None
+
+
 def visit() -> Visit:
+    if copy := previewed.get():
+        return copy
     if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
+        st.session_state["visit"] = new = Visit()
+        VISITS[new.token] = new
     current: Visit = st.session_state["visit"]
     return current
 
@@ -77,11 +102,14 @@ PREFERENCES = Store("preferences", Preferences)
 def remember(name: str, key: Hashable, compute: Callable[[], T], keep: int = 1) -> T:
     """This visitor's result for `key`. Only the last `keep` results under `name` are kept."""
     results = visit().remembered.setdefault(name, {})
-    if key not in results:
+    # One visitor's reruns and previews can overlap, so no key is counted on to stay.
+    result: T = results.get(key, _ABSENT)
+    if result is _ABSENT:
         # Dropped first, so that two large results are never held at once.
         for old in list(results)[: max(0, len(results) - keep + 1)]:
             results.pop(old, None)
-        results[key] = result = compute()
-        return result
-    result = results[key] = results.pop(key)
+        result = compute()
+    elif keep > 1:
+        results.pop(key, None)  # to be put back as the newest
+    results[key] = result
     return result

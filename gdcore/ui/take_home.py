@@ -12,7 +12,7 @@ from gdcore.descent import Run
 from gdcore.ui.controls import fold
 from gdcore.ui.language import _, language
 from gdcore.ui.player import Scene, assets
-from gdcore.ui.player.payload import pack
+from gdcore.ui.player.payload import pack, words
 
 _PAGE = """<!doctype html>
 <html lang="{language}">
@@ -40,8 +40,8 @@ new Player(document.querySelector("main"), window.Plotly).show(data, data.figure
 
 def offline_page(scene: Scene, title: str, caption: str = "") -> str:
     """One HTML file with the scene, the player and Plotly in it."""
-    figures = {panel.figure.digest: panel.figure.json for panel in scene.panels}
-    data = pack(scene) | {"figures": figures, "main": True, "secret": False}
+    figures = scene.backdrops()
+    data = pack(scene) | {"figures": figures, "words": words(), "main": True, "secret": False}
     return _PAGE.format(
         language=language.get(),
         title=html.escape(title),

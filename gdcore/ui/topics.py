@@ -1,8 +1,13 @@
 """The pages of the app, in the order of the menu."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from gdcore.errors import N_
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries app.py and pages/ inside the package; a checkout has them beside it.
+APP_FOLDER = _PACKAGE / "app" if (_PACKAGE / "app").is_dir() else _PACKAGE.parent
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,10 @@ from gdcore.ui.controls import Controls, fold
 from gdcore.ui.data import rows, source
 from gdcore.ui.data.choice import DATA, DataChoice
 from gdcore.ui.data.loaded import Loaded, load_example, load_upload
-from gdcore.ui.data.upload import Upload, current_upload, last_file
+from gdcore.ui.data.upload import Upload
 from gdcore.ui.language import _, say
 from gdcore.ui.page import Page
+from gdcore.ui.state import is_preview, visit
 from gdcore.ui.table import show_table
 from gdcore.ui.text import escape, number
 
@@ -37,7 +38,7 @@ class _Origin:
 
 
 def _origin(default: str) -> _Origin:
-    name, upload = DATA.value.source or default, current_upload()
+    name, upload = DATA.value.source or default, visit().upload
     if name == "upload" and upload:
         return _Origin(name, upload.table.frame, upload.guess.target, upload.guess.features, upload)
     name = default if name == "upload" else name
@@ -47,7 +48,7 @@ def _origin(default: str) -> _Origin:
 
 def _source_controls(origin: _Origin) -> None:
     names = {name: _(example.title) for name, example in EXAMPLES.items()}
-    if upload := current_upload():
+    if upload := visit().upload:
         names = {"upload": upload.file.name} | names
     elif DATA.value.source == "upload":
         names = {"upload": _("(the file that this link needs)")} | names
@@ -116,10 +117,11 @@ def _column_controls(origin: _Origin) -> tuple[str, tuple[str, ...]]:
 def choose_data(page: Page[Any], default: str) -> Loaded:
     """Draw the data controls, and return the table they choose. `default` names an example."""
     origin = _origin(default)
-    with page.sidebar:
-        _source_controls(origin)
+    if not is_preview():
+        with page.sidebar:
+            _source_controls(origin)
     with page.folds:
-        if (file := last_file()) and (box := fold(_("How the file is read"), "reading")):
+        if (file := visit().last_file) and (box := fold(_("How the file is read"), "reading")):
             with box:
                 source.reading_options(file)
     if DATA.value.source == "upload" and not origin.upload:

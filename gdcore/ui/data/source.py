@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from gdcore.tables import ENCODINGS, SEPARATORS
-from gdcore.ui.data.upload import File, Upload, accept, current_upload, reread
+from gdcore.ui.data.upload import File, Upload, accept, reread
 from gdcore.ui.language import _, say
 from gdcore.ui.state import visit
 
@@ -96,7 +96,7 @@ def reading_options(file: File) -> None:
     def choice(option: str, label: str, names: Mapping[str, str]) -> None:
         override(option, st.selectbox, label, options=names, format_func=names.get, index=None)
 
-    upload = current_upload()
+    upload = visit().upload
     sheets = upload.table.reading.sheets if upload and upload.file.content is file.content else ()
     if sheets:
         choice("sheet", _("Sheet"), {name: name for name in sheets})

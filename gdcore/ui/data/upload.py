@@ -6,8 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import streamlit as st
-
 from gdcore import tables
 from gdcore.errors import InputError, Message
 from gdcore.ui.data.choice import DATA
@@ -32,20 +30,9 @@ class Upload:
     token: object = field(default_factory=object)
 
 
-def current_upload() -> Upload | None:
-    upload: Upload | None = st.session_state.get("upload")
-    return upload
-
-
-def last_file() -> File | None:
-    """The newest file, even if it was refused: other reading options may yet open it."""
-    file: File | None = st.session_state.get("last-file")
-    return file
-
-
 def accept(file: File) -> bool:
     """Switch to the file's table. If it cannot be fitted, say why and keep what was loaded."""
-    st.session_state["last-file"] = file
+    visit().last_file = file
     try:
         table = tables.read_table(file.content, **file.options)
         guess = tables.guess_columns(table.frame)
@@ -55,7 +42,7 @@ def accept(file: File) -> bool:
         refusal = Message("“{name}” was not loaded. {why}", name=file.name, why=error.message)
         visit().notices.append(refusal)
         return False
-    before = current_upload()
+    before = visit().upload
     awaited = before is None and DATA.value.source == "upload"  # by a link, with its choices
     same_columns = (
         before is not None
@@ -65,7 +52,7 @@ def accept(file: File) -> bool:
     if not (awaited or same_columns):
         DATA.reset(missing=guess.missing)
     DATA.update(source="upload")
-    st.session_state["upload"] = Upload(file, table, guess, tables.usable_columns(table.frame))
+    visit().upload = Upload(file, table, guess, tables.usable_columns(table.frame))
     visit().remembered.clear()
     return True
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from gdcore.ui.data.upload import current_upload
 from gdcore.ui.language import _
 from gdcore.ui.lessons import COURSE, PRESETS, Lesson, Setup
 from gdcore.ui.links import apply_setup
@@ -74,7 +73,7 @@ def lesson_menu(page: str, stores: Sequence[Store[Any]]) -> None:
             if lesson.page == page:
                 key = f"lesson-{lesson.name}"
                 offer(lesson.title, key, lesson.setup, lesson.name, icon=":material/school:")
-        upload = current_upload()
+        upload = visit().upload
         for index, preset in enumerate(PRESETS):
             if preset.page == page:
                 shape = upload.table.frame.shape if upload else None

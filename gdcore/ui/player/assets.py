@@ -2,18 +2,20 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 _STATIC = files("gdcore.ui.player") / "static"
 # In the order of their imports.
 _MODULES = (
     *("dom", "projection", "layers", "camera", "panel", "snapshot", "transport", "player"),
-    *("slider", "bridge"),
+    *("slider", "edits", "bridge"),
 )
 
 
@@ -58,8 +60,9 @@ async def _serve(request: Request) -> Response:
     )
 
 
-# Streamlit does not put `server.baseUrlPath` before custom routes, hence the second.
-ROUTES = [
-    Route("/lab-assets/{version}/{name}", _serve),
-    Route("/{base:path}/lab-assets/{version}/{name}", _serve),
-]
+def routes_for(kind: Callable[..., BaseRoute], path: str, answer: Any) -> list[BaseRoute]:
+    """Streamlit does not put `server.baseUrlPath` before custom routes, hence the second."""
+    return [kind(f"/{path}", answer), kind(f"/{{base:path}}/{path}", answer)]
+
+
+ROUTES = routes_for(Route, "lab-assets/{version}/{name}", _serve)

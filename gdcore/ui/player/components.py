@@ -8,7 +8,7 @@ import streamlit as st
 
 from gdcore.errors import InputError
 from gdcore.ui.player import assets
-from gdcore.ui.player.payload import pack
+from gdcore.ui.player.payload import pack, words
 from gdcore.ui.player.scene import Scene
 from gdcore.ui.state import Store, visit
 
@@ -30,13 +30,17 @@ def _mount(export: str, key: str, data: dict[str, Any], store: Store[Any]) -> No
     def apply_edit() -> None:
         edit = st.session_state[key]["edit"]
         if edit:
-            visit().edit, visit().dragging = edit["id"], edit["live"]
+            current = visit()
+            current.edit, current.dragging = max(current.edit, edit["id"]), edit["live"]
+            current.previewed_run = edit.get("run")
             try:
                 store.update(**edit["changes"])
             except InputError as error:
                 visit().notices.append(error.message)
 
-    _component(export)(key=key, data=data | {"edit": visit().edit}, on_edit_change=apply_edit)
+    _component(export)(
+        key=key, data=data | {"edit": visit().edit, "page": store.name}, on_edit_change=apply_edit
+    )
 
 
 def mount_frame(data: dict[str, Any]) -> None:
@@ -52,9 +56,12 @@ def mount_player(
     scene: Scene, name: str, store: Store[Any], *, main: bool, large: bool, secret: bool
 ) -> None:
     """Show a scene. The `main` one takes the keyboard; a `secret` one stays at its start."""
-    figures = {panel.figure.digest: panel.figure.json for panel in scene.panels}
+    figures = scene.backdrops()
     heavy = {digest: text for digest, text in figures.items() if len(text) > _LARGE_BACKDROP}
     light = {digest: text for digest, text in figures.items() if digest not in heavy}
     _component("backdrops")(key=f"unseen-{name}", data={"name": name, "figures": heavy})
     flags = {"name": name, "main": main, "large": large, "secret": secret}
-    _mount("player", f"player-{name}", pack(scene) | flags | {"figures": light}, store)
+    packed = pack(scene) | {"figures": light}
+    if main and packed["run"] == visit().previewed_run:
+        visit().previewed_run, packed = None, {"run": packed["run"]}
+    _mount("player", f"player-{name}", packed | flags | {"words": words()}, store)

@@ -81,16 +81,20 @@ def pack(scene: Scene) -> dict[str, Any]:
         "arrays": [base64.b64encode(raw).decode() for raw in packer.arrays],
         "digests": digests,
         "run": run.hexdigest()[:16],
-        "words": {
-            "play": _("Play"),
-            "pause": _("Pause"),
-            "restart": _("Play from the start"),
-            "back": _("One step back"),
-            "forward": _("One step forward"),
-            "speed": _("Speed"),
-            "snapshot": _("Save this frame as PNG"),
-            "nudge": _("Move the point with the arrow keys"),
-            "elevation": _("Elevation"),
-            "azimuth": _("Azimuth"),
-        },
+    }
+
+
+def words() -> dict[str, str]:
+    """The player's own labels."""
+    return {
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "restart": _("Play from the start"),
+        "back": _("One step back"),
+        "forward": _("One step forward"),
+        "speed": _("Speed"),
+        "snapshot": _("Save this frame as PNG"),
+        "nudge": _("Move the point with the arrow keys"),
+        "elevation": _("Elevation"),
+        "azimuth": _("Azimuth"),
     }

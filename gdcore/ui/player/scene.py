@@ -100,3 +100,7 @@ class Scene:
     clock: str = ""  # what the clock counts, if not steps
     height: float = 1.0  # as a share of the usual height
     follow: tuple[str, float] | None = None  # a setting that keeps the paused time, and its value
+
+    def backdrops(self) -> dict[str, str]:
+        """Each panel's figure as JSON, by its digest."""
+        return {panel.figure.digest: panel.figure.json for panel in self.panels}

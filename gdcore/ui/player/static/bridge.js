@@ -1,31 +1,8 @@
 // Joins the player and the slider to Streamlit.
 import { element } from "./dom.js";
+import { Edits } from "./edits.js";
 import { Player } from "./player.js";
 import { Slider } from "./slider.js";
-
-// One edit is in flight at a time, and the newest of the rest waits: each edit cancels the rerun
-// before it, so an unthrottled drag would never be drawn. The main player's next paint opens the
-// gate, or else a timer does.
-const PATIENCE_MS = 600;
-const gate = { flying: null, waiting: null, timer: null, noReplay: null };
-
-function release() {
-  clearTimeout(gate.timer);
-  const next = gate.waiting;
-  gate.flying = gate.waiting = null;
-  if (!next) return;
-  gate.flying = performance.timeOrigin + performance.now();
-  gate.noReplay = next.replay ? null : gate.flying;
-  gate.timer = setTimeout(release, PATIENCE_MS);
-  next.host.setStateValue("edit", { changes: next.changes, live: next.live, id: gate.flying });
-}
-
-function sender(host) {
-  return (changes, live, replay = false) => {
-    gate.waiting = { host, changes: { ...gate.waiting?.host === host && gate.waiting.changes, ...changes }, live, replay };
-    if (!gate.flying) release();
-  };
-}
 
 let plotlyLoaded;
 function loadPlotly() {
@@ -40,9 +17,9 @@ function loadPlotly() {
 }
 
 const hosts = new WeakMap();
-function hostOf({ parentElement, setStateValue }) {
+function hostOf({ parentElement, setStateValue, data }) {
   if (!hosts.has(parentElement)) hosts.set(parentElement, {});
-  return Object.assign(hosts.get(parentElement), { setStateValue });
+  return Object.assign(hosts.get(parentElement), { setStateValue, page: data.page });
 }
 
 function unmount(parent) {
@@ -52,46 +29,72 @@ function unmount(parent) {
 
 // A scene comes as two elements, in either order: its large backdrops, which Streamlit does not
 // send again while they stay the same, and all the rest.
+class Stage {
+  backdrops = {};
+  previewed = {};
+
+  async present() {
+    const plotly = await loadPlotly();
+    const { host, parent, received } = this;
+    if (!host) return;
+    if (received.main) edits.landed(received.edit);
+    if (received.edit < this.previewed.edit && edits.isAheadOf(received.edit)) return;
+    // A rerun leaves out a scene that its preview has brought already.
+    const data = received.scene ? received : { ...this.previewed, ...received };
+    const figures = { ...this.backdrops, ...data.figures };
+    if (!data.digests?.every((digest) => digest in figures)) return;
+    host.widget ??= new Player(parent, plotly, (...edit) => edits.make(host, ...edit));
+    const atEnd = data.edit === edits.noReplay && data.edit !== host.edit;
+    host.edit = data.edit;
+    this.figures = figures;
+    await host.widget.show(data, figures, atEnd);
+  }
+
+  canPreview() {
+    return Boolean(this.host?.widget) && !this.received.secret;
+  }
+
+  digests() {
+    this.promised = this.figures; // kept, since the answer will leave these out
+    return Object.keys(this.figures);
+  }
+
+  preview(scene, edit) {
+    const known = { ...this.promised, ...scene.figures };
+    this.figures = Object.fromEntries(scene.digests.map((digest) => [digest, known[digest]]));
+    this.previewed = { ...scene, figures: this.figures, edit };
+    return this.host?.widget?.show({ ...this.received, ...scene }, this.figures, true);
+  }
+}
+
 const stages = new Map();
 function stageOf(name) {
-  if (!stages.has(name)) stages.set(name, { backdrops: {} });
+  if (!stages.has(name)) stages.set(name, new Stage());
   return stages.get(name);
 }
+
+const edits = new Edits(stageOf("main"));
 
 export function backdrops({ data }) {
   const stage = stageOf(data.name);
   stage.backdrops = data.figures;
-  stage.present?.();
+  stage.present();
 }
 
 export function player(component) {
   const { data, parentElement } = component;
   const [host, stage] = [hostOf(component), stageOf(data.name)];
-  const present = async () => {
-    const plotly = await loadPlotly();
-    const figures = { ...stage.backdrops, ...data.figures };
-    if (stage.present !== present || !data.digests.every((digest) => digest in figures)) return;
-    host.widget ??= new Player(parentElement, plotly, sender(host));
-    const answers = data.main && data.edit === gate.flying;
-    const atEnd = data.edit === gate.noReplay && data.edit !== host.edit;
-    // The server can start on the next edit while this one is being drawn.
-    if (answers) release();
-    await host.widget.show(data, figures, atEnd);
-    host.edit = data.edit;
-  };
-  stage.present = present;
-  present();
+  Object.assign(stage, { host, parent: parentElement, received: data }).present();
   return () => {
-    if (stage.present === present) stage.present = null;
+    if (stage.host === host) stage.host = null;
     unmount(parentElement);
   };
 }
 
 export function slider(component) {
   const host = hostOf(component);
-  host.widget ??= new Slider(component.parentElement, sender(host));
-  const isAhead = Boolean(gate.waiting) || Boolean(gate.flying && gate.flying !== component.data.edit);
-  host.widget.show(component.data, isAhead);
+  host.widget ??= new Slider(component.parentElement, (...edit) => edits.make(host, ...edit));
+  host.widget.show(component.data, edits.isAheadOf(component.data.edit));
   return () => unmount(component.parentElement);
 }
 
@@ -104,5 +107,6 @@ export function frame({ data }) {
     const href = new URL("lab.css", import.meta.url);
     document.head.append(element("link", { id: "gd-styles", rel: "stylesheet", href }));
   }
+  edits.connect(data.token);
   loadPlotly();
 }

@@ -101,7 +101,7 @@ export class Panel {
 
   reportCamera() {
     this.reported = anglesOf(this.view.camera().eye);
-    if (this.spec.turn) this.send?.({ [this.spec.turn]: this.reported }, false);
+    if (this.spec.turn) this.send?.({ [this.spec.turn]: this.reported }, { quiet: true });
   }
 
   // WebGL moves the camera between events, so a 3-D panel looks at it once a frame.
@@ -134,7 +134,7 @@ export class Panel {
       const decimals = Math.ceil(-Math.log10(Math.abs(beside[i] - value)));
       return Number(value.toFixed(clamp(decimals, 0, 100)));
     });
-    this.send({ [this.spec.drag]: this.spec.drag_axes === "x" ? x : [x, y] }, live);
+    this.send({ [this.spec.drag]: this.spec.drag_axes === "x" ? x : [x, y] }, { live });
   }
 
   draw(clock) {

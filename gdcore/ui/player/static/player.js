@@ -25,7 +25,7 @@ function claims(target, key) {
 }
 
 export class Player {
-  // `send(changes, live)` reports a drag to the page; an exported file has none.
+  // `send(changes, how)` reports a drag to the page; an exported file has none.
   constructor(parent, plotly, send) {
     Object.assign(this, { plotly, send, panels: [], reports: [], queue: Promise.resolve() });
     this.row = element("div", { class: "gd-panels" });
@@ -145,7 +145,7 @@ export class Player {
     this.root.dataset.step = clock.now;
     if (this.scene.follow && !this.transport.playing && clock.now !== this.reports.at(-1)) {
       this.reports = [...this.reports.slice(-20), clock.now];
-      this.send?.({ [this.scene.follow[0]]: clock.now }, false);
+      this.send?.({ [this.scene.follow[0]]: clock.now }, { quiet: true });
     }
   }
 

@@ -32,6 +32,7 @@ export class Slider {
       this.choose(this.value);
     };
     this.track.onkeydown = (event) => this.press(event);
+    this.track.onkeyup = () => this.held && this.choose(this.value);
     this.box.oninput = () => (this.typing = true);
     this.box.onchange = () => this.type();
   }
@@ -48,7 +49,7 @@ export class Slider {
       this.shortcuts.replaceChildren(
         ...data.shortcuts.map(([name, value]) => {
           const button = element("button", { type: "button" }, name);
-          button.onclick = () => this.send({ [this.data.field]: value }, false, true);
+          button.onclick = () => this.send({ [this.data.field]: value }, { replay: true });
           return button;
         }),
       );
@@ -83,10 +84,10 @@ export class Slider {
       this.track.setAttribute(`aria-value${name}`, value);
   }
 
-  choose(value, live = false, replay = false) {
-    this.value = value;
+  choose(value, how = {}) {
+    Object.assign(this, { value, held: how.live });
     this.draw();
-    this.send({ [this.data.field]: value }, live, replay);
+    this.send({ [this.data.field]: value }, how);
   }
 
   point(event) {
@@ -94,7 +95,7 @@ export class Slider {
     const share = clamp((event.clientX - left) / width, 0, 1);
     const { low, high } = this;
     const value = this.round(this.data.log ? low * (high / low) ** share : low + (high - low) * share);
-    if (value !== this.value) this.choose(value, true);
+    if (value !== this.value) this.choose(value, { live: true });
   }
 
   press(event) {
@@ -104,7 +105,8 @@ export class Slider {
     event.preventDefault();
     const count = notches * (event.shiftKey ? 10 : 1);
     const { log, step } = this.data;
-    this.choose(ends[event.key] ?? this.round(log ? this.value * 10 ** (count / NOTCHES) : this.value + count * step));
+    const next = log ? this.value * 10 ** (count / NOTCHES) : this.value + count * step;
+    this.choose(ends[event.key] ?? this.round(next), { live: event.repeat });
   }
 
   type() {
@@ -114,7 +116,7 @@ export class Slider {
     const value = extra === undefined ? top / bottom : NaN;
     const [least, most] = this.data.bounds;
     this.typing = false;
-    if (value >= least && value <= most) this.choose(value, false, true);
+    if (value >= least && value <= most) this.choose(value, { replay: true });
     else this.draw(this.data.words.invalid);
   }
 
