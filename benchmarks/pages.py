@@ -60,22 +60,22 @@ def _against(ours, theirs, unit="ms"):
 
 
 def _key_presses(browser, url):
-    empty, _ = plain_key_to_paint(browser, "empty")
+    empty = plain_key_to_paint(browser, "empty").picture
     for page in TOPICS:
         with watching(browser, url, f"/{page}") as watch:
-            time_taken, size = our_key_to_paint(watch)
+            time_taken, whole, size = our_key_to_paint(watch)
         yield Ratio(
             f"Key press to new picture, /{page}",
             "an empty Streamlit page",
             time_taken / empty,
             "its time",
             at_most=1,
-            detail=_against(time_taken, empty),
+            detail=f"{_against(time_taken, empty)}; the verdict follows at {whole:.0f} ms",
         )
         if page == "regression":
             small, small_size = time_taken, size
 
-    frames, frames_size = plain_key_to_paint(browser, "frames")
+    frames, _, frames_size = plain_key_to_paint(browser, "frames")
     view, beside = "The regression view", "`st.plotly_chart` with frames"
     yield Ratio(view, beside, frames / small, at_least=5, detail=_against(small, frames))
     sizes = _against(small_size / 1000, frames_size / 1000, "kB")
@@ -86,7 +86,7 @@ def _key_presses(browser, url):
         file.write_bytes(table_of(0, 1_000_000, 20))
         with watch.tab.redraw():
             watch.page.locator("input[type=file]").set_input_files(file)
-        large, _ = our_key_to_paint(watch)
+        large = our_key_to_paint(watch).picture
     yield Ratio(
         "Key press to new picture, 1,000,000 × 20 upload",
         "the same page on its example",
@@ -98,7 +98,7 @@ def _key_presses(browser, url):
 
 
 def _drags(browser, url):
-    empty, _ = plain_key_to_paint(browser, "empty", "--runner.postScriptGC=false")
+    empty = plain_key_to_paint(browser, "empty", "--runner.postScriptGC=false").picture
     targets = {"rate": (".gd-track", (0.3, 0.65)), "start": (".gd-draggable canvas", (0.3, 0.85))}
     for page in ("descent-1d", "surface-2d"):
         for name, (selector, shares) in targets.items():

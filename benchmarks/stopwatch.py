@@ -3,6 +3,7 @@
 import math
 import statistics
 import time
+from typing import NamedTuple
 
 # Whatever identifies the picture on screen: ours, Plotly's, or the empty page's.
 _PICTURE = """() => document.querySelector('[data-testid=player]')?.dataset.run
@@ -10,15 +11,18 @@ _PICTURE = """() => document.querySelector('[data-testid=player]')?.dataset.run
 
 _ARM = f"""() => {{
   const picture = {_PICTURE}, before = picture();
-  window.lap = new Promise((done) => addEventListener("keydown", (key) => {{
+  const isNew = () => picture() && picture() !== before;
+  const lapUntil = (reached) => new Promise((done) => addEventListener("keydown", (key) => {{
     const watcher = new MutationObserver(() => {{
-      if (!picture() || picture() === before) return;
+      if (!reached()) return;
       watcher.disconnect();
       requestAnimationFrame(() => setTimeout(() => done(performance.now() - key.timeStamp)));
     }});
     const all = {{subtree: true, attributes: true, characterData: true, childList: true}};
-    watcher.observe(document.body, all);
+    watcher.observe(document, all);
   }}, {{once: true, capture: true}}));
+  window.pictureLap = lapUntil(isNew);
+  window.pageLap = lapUntil(() => isNew() && !document.querySelector(".gd-ahead"));
 }}"""
 
 _FRAME_RATE = """(seconds) => new Promise((done) => {
@@ -28,6 +32,12 @@ _FRAME_RATE = """(seconds) => new Promise((done) => {
     : (frames++, requestAnimationFrame(count));
   requestAnimationFrame(count);
 })"""
+
+
+class Lap(NamedTuple):
+    picture: float  # milliseconds
+    page: float  # until the verdict and the rest have followed
+    size: int  # bytes, for both
 
 
 class Stopwatch:
@@ -41,18 +51,18 @@ class Stopwatch:
         self.bytes += len(frame)
 
     def key_to_paint(self, controls, keys, presses=15):
-        """The median milliseconds from a key press to the new picture, and the bytes it took."""
-        laps, sizes = [], []
+        """The medians of key presses: the time to the new picture, and all that follows it."""
+        laps = []
         for press in range(presses + 3):
             controls[press % len(controls)].focus()
-            self.page.wait_for_timeout(300)
             self.page.evaluate(_ARM)
             before = self.bytes
             self.page.keyboard.press(keys[press % len(keys)])
-            laps.append(self.page.evaluate("window.lap"))
+            picture, page = self.page.evaluate("Promise.all([pictureLap, pageLap])")
+            self.page.wait_for_timeout(300)
             self.tab.settle()
-            sizes.append(self.bytes - before)
-        return statistics.median(laps[3:]), statistics.median(sizes[3:])
+            laps.append((picture, page, self.bytes - before))
+        return Lap(*map(statistics.median, zip(*laps[3:], strict=True)))
 
     def redraws_while_dragging(self, target, shares, seconds=4.0):
         """New pictures a second, while the pointer sweeps to and fro across `target`."""

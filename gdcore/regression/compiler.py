@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from threading import Event, Lock
+from time import sleep
 
 from gdcore.descent.optimizers import Optimizer, as_optimizer
 from gdcore.regression.kernels import Kernel, Rule, batches_kernel, gram_kernel, sgd_kernel
@@ -33,13 +34,15 @@ def compiled_shuffle() -> Kernel:
     return compile_shuffle()
 
 
-def warm_up() -> None:
+def warm_up(delay: float = 0.0) -> None:
     """Load or compile plain descent's kernels. Call it in a background thread at start-up.
 
+    It starts after `delay` seconds, so that a first picture need not share the processor.
     Meanwhile small batch fits run the same kernel uncompiled, which may change the last digit.
     """
     _warming.set()
     try:
+        sleep(delay)
         for build in (gram_kernel, sgd_kernel, batches_kernel):
             compiled(build, as_optimizer("gd"))
         compiled_shuffle()

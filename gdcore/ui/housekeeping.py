@@ -5,6 +5,7 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from threading import Thread
 
 from streamlit import config, runtime
@@ -14,7 +15,14 @@ from gdcore.regression import warm_up
 from gdcore.regression.blas import one_blas_thread
 from gdcore.tables import limits
 
+_FIRST_PICTURE_SECONDS = 3
 _SWEEP_SECONDS = 2
+
+
+def _warm_up() -> None:
+    warm_up(delay=_FIRST_PICTURE_SECONDS)
+    for slow in ("gdcore.tables.reader", "gdcore.landscapes.symbolic"):  # pandas and SymPy
+        import_module(slow)
 
 
 def _empty(session: AppSession) -> None:
@@ -48,7 +56,7 @@ async def _sweep() -> None:
 async def lifespan(app: object) -> AsyncIterator[None]:
     if not config.is_manually_set("server.maxUploadSize"):
         config.set_option("server.maxUploadSize", limits.MAX_BYTES // limits.MEGABYTE)
-    Thread(target=warm_up, daemon=True).start()
+    Thread(target=_warm_up, daemon=True).start()
     sweeper = asyncio.create_task(_sweep())
     with one_blas_thread():  # visitors, not one visitor's sums, should share the cores
         yield
