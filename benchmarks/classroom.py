@@ -69,7 +69,7 @@ def _class():
         alone = np.median(class_times(url, 2 * len(TOPICS), 6, 0.2, at_once=False))
         together = np.percentile(class_times(url, VISITORS, CHANGES, PAUSE_SECONDS), 95)
     yield Ratio(
-        f"A rerun among {VISITORS} visitors, 95th percentile",
+        f"A changed control among {VISITORS} visitors, 95th percentile",
         "a lone visitor's median",
         together / alone,
         "its time",

@@ -5,6 +5,7 @@ import json
 import time
 import urllib.request
 import uuid
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -16,37 +17,37 @@ PATIENCE_SECONDS = 120
 
 
 class Visitor:
-    """After each rerun, `elements` holds what the page showed and `received` its size in bytes."""
+    """After each rerun, `elements` holds what the page showed."""
 
     def __init__(self, url):
         assert urlsplit(url).hostname == "127.0.0.1", "load goes to this machine only"
         self.url, self.page, self.query = url, "", ""
-        self.elements, self.cached, self.received = [], {}, 0
+        self.elements, self.cached, self.backdrops = [], {}, []
         jar = http.cookiejar.CookieJar()
         self.http = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(jar)
         )
         self.http.open(f"{url}/_stcore/health").close()
         self.cookies = {cookie.name: cookie.value for cookie in jar}
-        self.connection = connect(
-            f"ws{url.removeprefix('http')}/_stcore/stream",
-            subprotocols=["streamlit"],
-            additional_headers={"Cookie": "; ".join(map("=".join, self.cookies.items()))},
-            max_size=None,
-            compression=None,
-            proxy=None,
-        )
+        self.closing = ExitStack()
+
+    def _connect(self, path, **options):
+        cookies = {"Cookie": "; ".join(map("=".join, self.cookies.items()))}
+        plain = {"max_size": None, "compression": None, "proxy": None}
+        address = f"ws{self.url.removeprefix('http')}/{path}"
+        socket = connect(address, additional_headers=cookies, **plain, **options)
+        return self.closing.enter_context(socket)
 
     def __enter__(self):
-        self.socket = self.connection.__enter__()
+        self.socket = self._connect("_stcore/stream", subprotocols=["streamlit"])
+        self.previews = self._connect("lab-preview")
         return self
 
     def __exit__(self, *error):
-        self.connection.__exit__(*error)
+        self.closing.close()
 
     def _receive(self):
         raw = self.socket.recv(PATIENCE_SECONDS)
-        self.received += len(raw)
         message = ForwardMsg.FromString(raw)
         if message.metadata.cacheable:
             self.cached[message.hash] = message
@@ -64,7 +65,7 @@ class Visitor:
 
     def rerun(self, *widgets):
         """Returns the seconds until the page is complete. A traceback on the page is raised."""
-        began, self.received, self.used = time.perf_counter(), 0, set()
+        began, self.used = time.perf_counter(), set()
         self.ask(*widgets)
         while True:
             message = self._receive()
@@ -93,20 +94,35 @@ class Visitor:
     def text(self):
         return "\n".join(each.body for each in (*self.all("markdown"), *self.all("html")))
 
-    def sliders(self):
-        found = [
-            each for each in self.all("bidi_component") if each.component_name == "gdlab_slider"
-        ]
+    def components(self, name):
+        found = [each for each in self.all("bidi_component") if each.component_name == name]
         return [(each.id, json.loads(each.json or each.mixed.json)) for each in found]
 
+    def preview(self, **changes):
+        """The scene that these changes would give, or None."""
+        ((_identity, frame),) = self.components("gdlab_frame")
+        request = {"token": frame["token"], "page": self.page, "changes": changes}
+        self.previews.send(json.dumps(request | {"has": self.backdrops}))
+        scene = json.loads(self.previews.recv(PATIENCE_SECONDS))
+        self.backdrops = scene["digests"] if scene else []
+        return scene
+
     def slide(self, share):
-        """Moves the page's first slider to `share` of its value, as a key press would."""
-        if not self.sliders():
+        """Moves the first slider to `share` of its value as a key press does: preview, then rerun.
+
+        Returns the seconds for both.
+        """
+        if not (sliders := self.components("gdlab_slider")):
             return self.choose(round(share * 100))
-        identity, slider = self.sliders()[0]
-        value = min(max(slider["value"] * share, slider["low"]), slider["high"])
-        edit = {"changes": {slider["field"]: value}, "live": False, "id": time.time()}
-        return self.rerun(WidgetState(id=identity, json_value=json.dumps({"edit": edit})))
+        identity, slider = sliders[0]
+        changes = {
+            slider["field"]: min(max(slider["value"] * share, slider["low"]), slider["high"])
+        }
+        began = time.perf_counter()
+        scene = self.preview(**changes)
+        edit = {"changes": changes, "live": False, "id": time.time(), "run": scene and scene["run"]}
+        self.rerun(WidgetState(id=identity, json_value=json.dumps({"edit": edit})))
+        return time.perf_counter() - began
 
     def choose(self, number):
         """Presses a button in the page's last row of choices."""

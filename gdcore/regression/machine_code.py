@@ -16,8 +16,9 @@ from gdcore.descent import optimizers, schedules, stopping
 from gdcore.regression import kernels
 from gdcore.regression.kernels import Kernel, Rule
 
-# Sums may be reordered, so that they vectorise. NaN and infinity keep their meaning.
-OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy"}
+# Sums may be reordered, so that they vectorise, and a repeated division may become a product.
+# NaN and infinity keep their meaning.
+OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "arcp"}, "error_model": "numpy"}
 CACHE_LINE = 64  # bytes
 
 

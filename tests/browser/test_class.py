@@ -125,3 +125,25 @@ def test_the_exports_of_an_upload_work_away_from_the_server(new_tab, tmp_path):
     expect(offline.page.locator(".xtitle").first).to_have_text("</script><b>面积")
     offline.page.get_by_role("button", name="One step back").click()
     expect(offline.player).to_have_attribute("data-step", str(int(steps) - 1))
+
+
+def test_after_a_wild_drag_the_picture_the_verdict_and_the_link_agree(new_tab):
+    tab = new_tab().open("/descent-1d")
+    slider = tab.page.get_by_role("slider", name="Learning rate")
+    box = slider.bounding_box()
+    tab.page.mouse.move(box["x"] + 10, box["y"] + 10)
+    tab.page.mouse.down()
+    for share, pause in np.random.default_rng(0).uniform((0.3, 0), (1, 200), (20, 2)):
+        tab.page.mouse.move(box["x"] + share * box["width"], box["y"] + 10, steps=3)
+        tab.page.wait_for_timeout(pause)
+    tab.page.mouse.up()
+    for _press in range(5):
+        slider.press("ArrowLeft")
+    rate = slider.get_attribute("aria-valuenow")
+    expect(tab.page).to_have_url(re.compile(f"learning_rate={rate}$"))
+    expect(tab.page.locator("html")).not_to_have_class(re.compile("gd-ahead"))
+    fresh = new_tab().open(f"/descent-1d?learning_rate={rate}")
+    expect(tab.player).to_have_attribute("data-run", fresh.player.get_attribute("data-run"))
+    expect(slider).to_have_attribute("aria-valuenow", rate)
+    verdict = fresh.page.locator('[class*="-verdict"]').first.inner_text()
+    expect(tab.page.locator('[class*="-verdict"]').first).to_have_text(verdict, use_inner_text=True)

@@ -12,7 +12,7 @@ export class Edits {
     this.waiting = new Map(); // by control, the edit that waits for a rerun
   }
 
-  connect(token) {
+  connect(token = this.token) {
     this.token = token;
     if (this.socket?.readyState <= WebSocket.OPEN) return;
     this.socket = new WebSocket(new URL("lab-preview", document.baseURI).href.replace("http", "ws"));
@@ -30,6 +30,7 @@ export class Edits {
     const edit = { host, changes, ...how, id: performance.timeOrigin + performance.now() };
     if (this.newest && this.newest.host !== host) this.rerun(this.newest);
     clearTimeout(this.resting);
+    this.connect(); // again, if the laptop has slept
     const isOpen = this.socket?.readyState === WebSocket.OPEN && performance.now() > this.slowUntil;
     if (how.replay || how.quiet || !isOpen || !this.stage.canPreview()) return this.rerun(edit);
     this.newest = edit;
