@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gdcore.arrays import Floats
 from gdcore.errors import InputError, Message
 from gdcore.tables.encoding import (
     Encoding,
-    Floats,
     as_dates,
     as_numbers,
     as_text,

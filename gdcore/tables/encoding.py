@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from gdcore.arrays import Floats
 from gdcore.errors import InputError, Message
 from gdcore.tables import limits
 from gdcore.tables.dates import read_dates
@@ -16,7 +17,6 @@ from gdcore.tables.numbers import read_numbers
 from gdcore.tables.table import excerpt
 
 Kind = Literal["number", "date", "text"]
-Floats = NDArray[np.float64]
 
 
 def kind_of(values: pd.Series) -> Kind:
@@ -141,6 +141,13 @@ class Encoding:
                 rows=shape[0],
                 columns=shape[1],
                 limit=limits.MAX_DESIGN_CELLS,
+            )
+        if shape[1] > limits.MAX_COLUMNS:  # the exact solve takes time with the cube of this
+            raise InputError(
+                "These features make {columns:,} encoded columns, and the limit is {limit:,}. "
+                "Choose fewer features, or text features with fewer levels.",
+                columns=shape[1],
+                limit=limits.MAX_COLUMNS,
             )
         X = np.empty(shape, order="F")
         unusable = np.zeros(len(frame), dtype=bool)

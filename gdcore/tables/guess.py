@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gdcore.arrays import Floats
 from gdcore.errors import InputError, Message
 from gdcore.tables import limits, roles
-from gdcore.tables.encoding import Floats, as_dates, as_numbers, as_text, kind_of
+from gdcore.tables.encoding import as_dates, as_numbers, as_text, kind_of
 
 MOST_FEATURES = 20
 FEW_LEVELS = 8
@@ -36,7 +37,7 @@ def usable_columns(frame: pd.DataFrame) -> Usable:
     for name in frame.columns:
         values = frame[name]
         kind = kind_of(values)
-        if values.isna().all() or (kind == "text" and _too_many_levels(values)):
+        if not values.count() or (kind == "text" and _too_many_levels(values)):
             continue
         features.append(name)
         if kind == "number":
@@ -60,10 +61,11 @@ def guess_columns(frame: pd.DataFrame) -> Guess:
         raise InputError("A fit needs at least 2 rows; the table has {count}.", count=len(frame))
     sample = roles.sample_of(frame)
     index = "Column 1" if "Column 2" not in frame.columns else None
+    columns = {name: frame[name] for name in frame.columns}  # each look-up in a frame is slow
     role = {
-        name: roles.role_of(name, as_numbers(frame[name]), as_numbers(sample[name]), name == index)
-        for name in frame.columns
-        if kind_of(frame[name]) == "number" and frame[name].notna().any()
+        name: roles.role_of(name, as_numbers(values), as_numbers(sample[name]), name == index)
+        for name, values in columns.items()
+        if kind_of(values) == "number" and values.count()
     }
     if not role:
         raise InputError(
@@ -77,7 +79,7 @@ def guess_columns(frame: pd.DataFrame) -> Guess:
     known = sample[np.isfinite(as_numbers(sample[target]))]
     sample = known if len(known) > 1 else sample
     others = [name for name in frame.columns if name != target]
-    reasons = {name: why for name in others if (why := _objection(frame[name], role.get(name)))}
+    reasons = {name: why for name in others if (why := _objection(columns[name], role.get(name)))}
     candidates = [name for name in others if name not in reasons]
     features = _choose(sample, target, candidates, reasons, len(frame))
     if not features:
@@ -105,7 +107,7 @@ def _target(sample: pd.DataFrame, role: dict[str, roles.Role]) -> str:
             named == 2,
             role[name] not in ("row number", "id"),
             role[name] in ("measurement", "count"),
-            sample[name].notna().mean() >= 0.5,
+            2 * sample[name].count() >= len(sample),
             named,
             role[name] == "measurement",
             roles.year_named(name),
@@ -117,7 +119,7 @@ def _target(sample: pd.DataFrame, role: dict[str, roles.Role]) -> str:
 def _objection(values: pd.Series, role: roles.Role | None) -> Message | None:
     """Why a column is no feature, whatever else is chosen."""
     kind = kind_of(values)
-    if values.isna().all():
+    if not values.count():
         return Message("empty")
     if role == "row number":
         return Message("row numbers")
@@ -162,8 +164,9 @@ def _choose(
 ) -> list[str]:
     """Take features while rows and room last, and add to `reasons` why the others stay out."""
     y = _block(sample[target])
-    blocks = {name: _block(sample[name]) for name in names}
-    text = {name for name in names if kind_of(sample[name]) == "text"}
+    columns = {name: sample[name] for name in names}
+    blocks = {name: _block(values) for name, values in columns.items()}
+    text = {name for name, values in columns.items() if kind_of(values) == "text"}
     crowded = len(names) > MOST_FEATURES
     strength = {name: _explained(block, y) for name, block in blocks.items()}
     chosen: list[str] = []

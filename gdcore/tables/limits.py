@@ -4,7 +4,7 @@ MEGABYTE = 2**20
 
 MAX_BYTES = 500 * MEGABYTE
 MAX_ROWS = 2_000_000
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 2_000  # of a table, and of its features once they are encoded
 MAX_CELLS = 50_000_000
 MAX_LINE_BYTES = MEGABYTE
 

@@ -8,7 +8,7 @@ from gdcore.errors import InputError, Message
 from gdcore.tables.columns import type_columns
 from gdcore.tables.delimited import read_text
 from gdcore.tables.grid import data_rows
-from gdcore.tables.layout import unique_names
+from gdcore.tables.names import unique_names
 from gdcore.tables.source import Source, read_bytes
 from gdcore.tables.table import Table, excerpt
 from gdcore.tables.workbook import is_workbook, read_workbook

@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from gdcore.tables.encoding import Floats, as_numbers, kind_of
+from gdcore.arrays import Floats
+from gdcore.tables.encoding import as_numbers, kind_of
 
 Role = Literal["measurement", "count", "place or time", "code", "row number", "id", "constant"]
 

@@ -89,6 +89,14 @@ def test_refusals(frame, selection, cause):
         prepare(frame.assign(far=[np.inf, 1, 2, 3, 4, 5]), selection)
 
 
+def test_text_features_cannot_make_a_table_wider_than_the_limit():
+    names = tuple(f"c{k}" for k in range(41))
+    frame = pd.DataFrame({"y": np.arange(50)} | dict.fromkeys(names, np.arange(50).astype(str)))
+    assert prepare(frame, Selection("y", names[:40])).X.shape == (50, 1960)
+    with pytest.raises(InputError, match="2,009 encoded columns"):
+        prepare(frame, Selection("y", names))
+
+
 def test_caps_on_levels_and_on_cells():
     frame = pd.DataFrame({"y": np.arange(limits.MAX_DESIGN_CELLS // 400)})
     with pytest.raises(InputError, match="“name” has 51 different values"):
