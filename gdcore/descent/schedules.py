@@ -9,16 +9,11 @@ SCHEDULES: tuple[Schedule, ...] = get_args(Schedule)
 # Compiled loops take a schedule by its place in SCHEDULES, so one kernel serves them all.
 CONSTANT, INVERSE, EXPONENTIAL, COSINE = range(len(SCHEDULES))
 
-LATEX: dict[Schedule, str] = {
-    "constant": r"\eta_t = \eta",
-    "inverse": r"\eta_t = \frac{\eta}{1 + t/T}",
-    "exponential": r"\eta_t = \eta\, e^{-t/T}",
-    "cosine": r"\eta_t = \frac{\eta}{2}\left(1 + \cos\frac{\pi \min(t, T)}{T}\right)",
-}
-
 
 def scheduled_rate(schedule: int, rate: Any, t: Any, decay_steps: float) -> Any:
-    """The rate of update `t`, counted from 0. T in the equations is `decay_steps`.
+    """The rate of update `t`, counted from 0. With T for `decay_steps`:
+
+    inverse η / (1 + t/T), exponential η·exp(−t/T), cosine η·(1 + cos(π·min(t/T, 1))) / 2.
 
     >>> scheduled_rate(INVERSE, 0.1, 50, 50)  # the textbook's 5 / (t + 50)
     0.05

@@ -9,13 +9,6 @@ LOSS, STEP, GRADIENT, TARGET = range(len(STOP_RULES))
 
 DEFAULT_TOLERANCE = 1e-8
 
-LATEX: dict[StopRule, str] = {
-    "loss": r"|\Delta J| < \varepsilon",
-    "step": r"\lVert\Delta\theta\rVert < \varepsilon",
-    "gradient": r"\lVert\nabla J\rVert < \varepsilon",
-    "target": r"J \le \varepsilon",
-}
-
 
 def rule_fires(
     rule: int, tolerance: float, loss: Any, loss_change: Any, step_size: Any, gradient_size: Any

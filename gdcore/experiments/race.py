@@ -9,9 +9,9 @@ import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.descent import Fix, Status
+from gdcore.descent.rounding import round_down, round_up
 from gdcore.descent.schedules import Schedule
 from gdcore.regression import Fit, Problem, Sampling, Scaling, Settings, fit, rate_limits
-from gdcore.regression.fixes import round_down, round_up
 from gdcore.regression.loop import Progress
 from gdcore.regression.plan import step_work
 from gdcore.regression.promise import BATCH_R2, STOCHASTIC_R2, allowed_excess

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from gdcore.arrays import Floats
+from gdcore.descent.rounding import round_down
 from gdcore.descent.run import Facts, Status
 from gdcore.descent.stopping import DEFAULT_TOLERANCE
 from gdcore.landscapes.curvature import principal_curvatures
@@ -19,16 +20,6 @@ from gdcore.landscapes.verdict import Verdict, heights
 LONGEST_FIX = 50_000  # steps; a fix is tried while the user waits
 
 Changes = dict[str, Any]
-
-
-def round_down(number: float) -> float:
-    """The nearest of …, 0.1, 0.2, 0.5, 1, … that is not above `number`.
-
-    >>> round_down(0.4999999999), round_down(0.33), round_down(1900)
-    (0.5, 0.2, 1000.0)
-    """
-    digits, exponent = f"{number:.5e}".split("e")
-    return float(f"{max(step for step in (1, 2, 5) if step <= float(digits))}e{exponent}")
 
 
 def curvature_range(landscape: Landscape, start: Floats, bottom: Bottom) -> tuple[float, float]:

@@ -12,7 +12,9 @@ from gdcore.descent.checks import require_count
 from gdcore.descent.run import Status
 from gdcore.errors import InputError
 from gdcore.landscapes.formula import Formula
-from gdcore.landscapes.landscape import Landscape, as_landscape, length
+from gdcore.landscapes.functions import as_landscape
+from gdcore.landscapes.landscape import Landscape, length
+from gdcore.landscapes.loop import Progress
 from gdcore.landscapes.runs import Runs, descend_many
 from gdcore.landscapes.sampling import grid
 from gdcore.landscapes.scout import scout
@@ -67,7 +69,8 @@ def basin_map(
     axes, starts = grid(window, count)
     keywords = {"stop_on": None, "verdicts": False, "max_steps": max_steps} | keywords
     runs = descend_many(formula, starts.reshape(-1, len(axes)), **keywords)
-    found = sort_into_basins(formula, runs, window, keywords.get("maximize", False))
+    maximize, progress = keywords.get("maximize", False), keywords.get("progress")
+    found = sort_into_basins(formula, runs, window, maximize, progress)
     return Basins(found.labels.reshape(starts.shape[:-1]), found.minima, found.losses, axes)
 
 
@@ -80,13 +83,17 @@ def random_starts(window: Sequence[Sequence[float]], count: int, seed: int = 0) 
 
 
 def sort_into_basins(
-    formula: str | Formula, runs: Runs, window: Sequence[Sequence[float]], maximize: bool = False
+    formula: str | Formula,
+    runs: Runs,
+    window: Sequence[Sequence[float]],
+    maximize: bool = False,
+    progress: Progress | None = None,
 ) -> Basins:
     """Find the minima that these runs ended at, and label each run with its own."""
     landscape = as_landscape(formula, None, runs.ends[0], maximize)
     widths = np.ptp(window, axis=1)
     with np.errstate(all="ignore"):
-        minima = _minima(landscape, runs.ends[~runs.failed], widths)
+        minima = _minima(landscape, runs.ends[~runs.failed], widths, progress)
         losses = landscape.value(minima)
         # Minima that are equally low keep their order from one map to the next.
         heights = (
@@ -111,7 +118,9 @@ def _gaps(points: Floats, target: Floats, widths: Floats) -> Floats:
     )
 
 
-def _minima(landscape: Landscape, ends: Floats, widths: Floats) -> Floats:
+def _minima(
+    landscape: Landscape, ends: Floats, widths: Floats, progress: Progress | None
+) -> Floats:
     """Send the scout from the most crowded ends first, until it stops finding anything new."""
     keys = np.round(ends / widths / (_REACHED / 4)) @ np.pi ** np.arange(len(widths))
     _, firsts, crowds = np.unique(keys, return_index=True, return_counts=True)
@@ -121,6 +130,8 @@ def _minima(landscape: Landscape, ends: Floats, widths: Floats) -> Floats:
             break
         if (_gaps(minima, end, widths) < _REACHED).any():
             continue
+        if progress:
+            progress(1.0)
         bottom = scout(landscape, end, 0.1 * widths.min())
         is_reached = _gaps(end[None], bottom.point, widths)[0] < _REACHED
         is_new = not (_gaps(minima, bottom.point, widths) < _REACHED / 4).any()

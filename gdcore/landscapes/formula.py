@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
 from gdcore.landscapes.closures import Closure, as_closure, as_source
-from gdcore.landscapes.curvature import hessian
 from gdcore.landscapes.notation import Parser
 from gdcore.landscapes.tokens import name_latex, split_name
 
@@ -52,12 +51,6 @@ class Formula:
             # 1/x is a number at -1, but it is not the slope of ln x there.
             slopes[np.isnan(self.closure(columns))] = np.nan
         return slopes
-
-    def hessian(self, point: ArrayLike) -> Floats:
-        """The second derivatives at one point, by differences of ∇J. NaN at a kink."""
-        at = self._columns(point)
-        with np.errstate(all="ignore"):
-            return hessian(self.gradient, at, np.eye(len(at)))
 
     @cached_property
     def partials(self) -> tuple[Closure, ...]:
@@ -121,6 +114,10 @@ def parse_formula(text: str, variables: Sequence[str] | None = None) -> Formula:
     if not isinstance(text, str):
         raise InputError("A formula must be text, not {kind}.", kind=type(text).__name__)
     return _parse(text, tuple(variables or ()))
+
+
+def as_formula(formula: str | Formula) -> Formula:
+    return formula if isinstance(formula, Formula) else parse_formula(formula)
 
 
 @lru_cache(maxsize=256)

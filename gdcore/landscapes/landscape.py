@@ -1,20 +1,17 @@
-"""A formula or a callable, behind the one interface that the loop and the verdict use.
+"""The one interface through which the loop and the verdict see a formula or a callable.
 
 A landscape is always to be minimised: an ascent of J is a descent of −J.
 """
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
-from gdcore.landscapes.formula import Formula, parse_formula
 
-Function = str | Formula | Callable[[Floats], Any]
 # θ as the loop holds it. A formula has a part for each variable: a number, or one for each run.
 # A callable has a single part: the whole vector, with a column for each run if there are many.
 Parts = list[Any]
@@ -69,183 +66,6 @@ class Landscape(ABC):
         except (ValueError, ZeroDivisionError):
             pass
         return False
-
-
-class FormulaLandscape(Landscape):
-    def __init__(self, formula: Formula, sign: float) -> None:
-        self.formula, self.sign = formula, sign
-        self._partials = formula.partials
-        if sign < 0:
-            self._partials = tuple((lambda at, f=f: -f(at)) for f in formula.partials)
-
-    def value(self, points: Floats) -> Any:
-        return self.sign * self.formula.value(points)
-
-    def gradient(self, points: Floats) -> Floats:
-        return self.sign * self.formula.gradient(points)
-
-    def parts(self, columns: Floats) -> Parts:
-        return list(columns)
-
-    def slopes(self, parts: Parts) -> Parts:
-        slopes = []
-        for partial in self._partials:  # a comprehension would cost a call of its own
-            slopes.append(partial(parts))
-        return slopes
-
-    def losses(self, parts: Parts) -> Any:
-        return self.sign * self.formula.closure(parts)
-
-    def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
-        at, slope = [point[index] for index in range(len(point))], 0.0
-        for partial, share in zip(self._partials, direction.tolist(), strict=True):
-            slope += partial(at) * share
-        return self.sign * self.formula.closure(at), slope
-
-    def _evaluate(self, point: Floats) -> None:
-        self.formula.closure(list(point))
-        self.slopes(list(point))
-
-
-class CallableLandscape(Landscape):
-    """The user's functions get a copy of θ, and never one that is not finite."""
-
-    overshoot = 0.25
-
-    def __init__(
-        self,
-        function: Callable[[Floats], Any],
-        gradient: Callable[[Floats], Any] | None,
-        start: Floats,
-        sign: float,
-    ) -> None:
-        self._function, self._gradient, self.sign = function, gradient, sign
-        self.exact = gradient is not None
-        self.step_cost = 3.0 if self.exact else 3.0 * len(start)
-        # At the start, an error is a slip in the user's code, so it is let through.
-        _require_numbers("function", function(start.copy()), 1)
-        if gradient is not None:
-            _require_numbers("gradient", gradient(start.copy()), len(start))
-        self._step = self._choose_step(start)
-
-    def value(self, points: Floats) -> Any:
-        finite, values = np.isfinite(points).all(axis=-1), np.full(points.shape[:-1], np.nan)
-        values[finite] = list(map(self._call, points[finite]))  # the mask makes the copy
-        return values[()]
-
-    def gradient(self, points: Floats) -> Floats:
-        slopes = [self._gradient_at(point) for point in points.reshape(-1, points.shape[-1])]
-        return np.array(slopes).reshape(points.shape)
-
-    def parts(self, columns: Floats) -> Parts:
-        return [columns]
-
-    def slopes(self, parts: Parts) -> Parts:
-        (theta,) = parts
-        return [self._gradient_at(theta) if theta.ndim == 1 else self.gradient(theta.T).T]
-
-    def losses(self, parts: Parts) -> Any:
-        return self.value(parts[0].T)
-
-    def along(self, point: Floats, direction: Floats) -> tuple[float, float]:
-        slope = self._gradient_at(point) @ direction if self.exact else self.slope(point, direction)
-        return self._value_at(point), float(slope)
-
-    def slope(self, point: Floats, direction: Floats) -> float:
-        """The slope along a unit vector by central differences, from the values alone."""
-        step = max(self._step, 1e-8 * abs(float(point @ direction)))
-        ahead, behind = point + step * direction, point - step * direction
-        rise = self._value_at(ahead) - self._value_at(behind)
-        return float(rise / ((ahead - behind) @ direction))
-
-    def truthful(self, points: Floats) -> Landscape:
-        """Itself, unless the user's gradient disagrees with the values: the verdict needs truth."""
-        direction: Floats = np.random.default_rng(0).standard_normal(points.shape[-1:])
-        direction /= length(direction)
-        theirs = self.gradient(points) @ direction
-        ours = np.array([self.slope(point, direction) for point in points])
-        noise = 4 * np.spacing(np.abs(self.value(points))) / self._step
-        if (np.abs(theirs - ours) > 1e-3 * abs(ours[0]) + 1e-3 * np.abs(ours) + noise).any():
-            return CallableLandscape(self._function, None, points[0], self.sign)
-        return self
-
-    def _value_at(self, point: Floats) -> float:
-        return self._call(point.copy()) if math.isfinite(point.dot(point)) else math.nan
-
-    def _call(self, point: Floats) -> float:
-        try:
-            value = self._function(point)
-            return self.sign * (value if isinstance(value, float) else np.asarray(value).item())
-        except (ArithmeticError, ValueError):  # how the math module says "outside my domain"
-            return math.nan
-
-    def _gradient_at(self, point: Floats) -> Floats:
-        if not math.isfinite(point.dot(point)):
-            return np.full(len(point), np.nan)
-        if self._gradient is None:
-            return self._central_differences(point)
-        try:
-            slopes = np.array(self._gradient(point.copy()), dtype=float).ravel()
-        except (ArithmeticError, ValueError):
-            return np.full(len(point), np.nan)
-        return slopes if self.sign > 0 else -slopes
-
-    def _central_differences(self, point: Floats) -> Floats:
-        slopes, moved = np.empty(len(point)), point.copy()
-        for index, at in enumerate(point.tolist()):
-            step = max(self._step, 1e-8 * abs(at))
-            moved[index] = at + step
-            ahead = self._value_at(moved)
-            moved[index] = at - step
-            slopes[index] = (ahead - self._value_at(moved)) / ((at + step) - (at - step))
-            moved[index] = at
-        return slopes
-
-    def _choose_step(self, start: Floats) -> float:
-        """The smallest step whose change in J stands well clear of J's own round-off."""
-        size, here = np.abs(start).max(), self._value_at(start)
-        direction = np.random.default_rng(0).choice([-1.0, 1.0], len(start))
-        step = 2 ** np.round(np.log2(4e-6 * (min(size, 1.0) or 1.0)))
-        while step < 1e-2 and abs(self._value_at(start + step * direction) - here) < 1e-7 * abs(
-            here
-        ):
-            step *= 4
-        return float(step)
-
-    def _evaluate(self, point: Floats) -> None:
-        self._function(point.copy())
-
-
-def _require_numbers(name: str, result: Any, count: int) -> None:
-    array = np.asarray(result)
-    if array.dtype.kind not in "iuf" or array.size != count:
-        raise InputError(
-            "{name} must return real numbers, {count} of them, but it returned {result}.",
-            name=name,
-            count=count,
-            result=f"{array.dtype} {array.shape}" if array.ndim else repr(result)[:40],
-        )
-
-
-def as_landscape(
-    function: Function, gradient: Callable[[Floats], Any] | None, start: Floats, maximize: bool
-) -> Landscape:
-    sign = -1.0 if maximize else 1.0
-    if gradient is not None and not callable(gradient):
-        raise InputError(
-            "gradient must be a function of θ, not {kind}.", kind=type(gradient).__name__
-        )
-    if callable(function):
-        return CallableLandscape(function, gradient, start, sign)
-    formula = as_formula(function)
-    formula.value(start)  # refuses a start of the wrong length
-    if gradient is not None:
-        return CallableLandscape(formula.value, gradient, start, sign)
-    return FormulaLandscape(formula, sign)
-
-
-def as_formula(formula: str | Formula) -> Formula:
-    return formula if isinstance(formula, Formula) else parse_formula(formula)
 
 
 def require_defined(landscape: Landscape, start: Floats) -> None:

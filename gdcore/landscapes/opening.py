@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Floats
 from gdcore.descent.optimizers import Optimizer, as_optimizer
+from gdcore.descent.rounding import round_down
 from gdcore.errors import InputError
-from gdcore.landscapes.advice import curvature_range, round_down
+from gdcore.landscapes.advice import curvature_range
 from gdcore.landscapes.catalogue import Window
 from gdcore.landscapes.curvature import principal_curvatures
-from gdcore.landscapes.formula import Formula
-from gdcore.landscapes.landscape import Landscape, as_formula, as_landscape, length, require_defined
+from gdcore.landscapes.formula import Formula, as_formula
+from gdcore.landscapes.functions import as_landscape
+from gdcore.landscapes.landscape import Landscape, length, require_defined
 from gdcore.landscapes.scout import scout
 from gdcore.landscapes.settings import as_numbers
 

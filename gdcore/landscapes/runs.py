@@ -13,15 +13,10 @@ from gdcore.descent.optimizers import Optimizer
 from gdcore.descent.run import Fix, Run, Status
 from gdcore.errors import InputError
 from gdcore.landscapes.advice import Changes, candidates, find_facts
-from gdcore.landscapes.landscape import (
-    CallableLandscape,
-    Function,
-    Landscape,
-    as_formula,
-    as_landscape,
-    length,
-    require_defined,
-)
+from gdcore.landscapes.callables import CallableLandscape
+from gdcore.landscapes.formula import as_formula
+from gdcore.landscapes.functions import Function, as_landscape
+from gdcore.landscapes.landscape import Landscape, length, require_defined
 from gdcore.landscapes.loop import Progress, walk
 from gdcore.landscapes.settings import LandscapeSchedule, Settings, StopOn, as_numbers
 from gdcore.landscapes.trail import WHOLE_STEPS, Trail
@@ -51,7 +46,6 @@ class Runs:
     failed: np.ndarray  # whether it overflowed or left the domain
     statuses: tuple[Status, ...] = ()  # with `verdicts`
     paths: tuple[Floats, ...] = field(default=(), repr=False)  # with `verdicts` or `keep_paths`
-    path_losses: tuple[Floats, ...] = field(default=(), repr=False)
 
 
 def descend(
@@ -137,7 +131,7 @@ def descend_many(
 ) -> Runs:
     """Many descents at once, with `descend`'s keywords. Starts are rows; either may be just one.
 
-    A verdict costs about a millisecond and needs the path. For thousands of runs, turn them off.
+    A verdict is a search of its own and needs the path. For thousands of runs, turn them off.
 
     >>> runs = descend_many("(x - 2)^2", [[0.0]], learning_rate=[0.1, 1.0, 1.1], max_steps=100)
     >>> [str(status) for status in runs.statuses]
@@ -182,7 +176,6 @@ def descend_many(
         walked.failed,
         tuple(statuses),
         tuple(trail.path for trail in trails),
-        tuple(landscape.sign * trail.losses for trail in trails),
     )
 
 

@@ -10,8 +10,7 @@ import numpy as np
 from gdcore.arrays import Floats
 from gdcore.descent.checks import require_count
 from gdcore.errors import InputError
-from gdcore.landscapes.formula import Formula
-from gdcore.landscapes.landscape import as_formula
+from gdcore.landscapes.formula import Formula, as_formula
 
 MAX_GRID_POINTS = 1_000_000
 _MOST_SUSPECTS = 1000

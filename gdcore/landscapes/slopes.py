@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from gdcore.arrays import Floats
 from gdcore.errors import InputError
-from gdcore.landscapes.formula import Formula
-from gdcore.landscapes.landscape import as_formula, length
+from gdcore.landscapes.formula import Formula, as_formula
+from gdcore.landscapes.landscape import length
 from gdcore.landscapes.sampling import grid
 
 
@@ -96,4 +96,4 @@ def gradient_field(
     if not kept.any():
         return points, arrows
     cell = min(axis[1] - axis[0] for axis in axes)
-    return points, 0.9 * cell * arrows / np.maximum(sizes, np.quantile(sizes, 0.9))[:, None]
+    return points, 0.9 * cell * (arrows / np.maximum(sizes, np.quantile(sizes, 0.9))[:, None])

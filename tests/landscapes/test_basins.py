@@ -49,3 +49,9 @@ def test_more_noise_frees_more_runs_from_a_pit_and_none_from_a_bowl():
     )
     assert 0 == little < some < much
     assert escapes("x^2 + y^2", (1, 1), 6, learning_rate=0.03).share == 0
+
+
+def test_the_search_for_minima_reports_progress():
+    shares = []
+    basins = basin_map("-cos(x)", [(-20, 20)], max_steps=0, progress=shares.append)
+    assert len(shares) >= len(basins.minima) > 1

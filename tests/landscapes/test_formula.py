@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from gdcore import InputError
 from gdcore.landscapes import parse_formula
+from gdcore.landscapes.curvature import hessian
 from gdcore.landscapes.vocabulary import FUNCTIONS
 
 smooth = st.recursive(
@@ -83,8 +84,10 @@ def test_leading_axes_are_kept():
 
 def test_hessian():
     rosenbrock = parse_formula("(1-x)^2 + 100(y-x^2)^2")
-    assert rosenbrock.hessian([1, 1]) == pytest.approx(np.array([[802, -400], [-400, 200]]))
-    assert np.isnan(parse_formula("|x|").hessian([0])).all()
+    assert hessian(rosenbrock.gradient, np.ones(2), np.eye(2)) == pytest.approx(
+        np.array([[802, -400], [-400, 200]])
+    )
+    assert np.isnan(hessian(parse_formula("|x|").gradient, np.zeros(1), np.eye(1))).all()
 
 
 def test_names_stay_text_in_latex():

@@ -28,3 +28,8 @@ def test_arrows_point_uphill_and_fit_their_cells():
 def test_a_point_outside_the_domain_is_refused():
     with pytest.raises(InputError, match="no slope"):
         slope_at("ln(x y)", (-1, 1))
+
+
+def test_arrows_of_a_huge_gradient_in_a_huge_window_do_not_overflow():
+    _, arrows = gradient_field("1e300 x + y", [(0, 1e15), (0, 1e15)], count=3)
+    assert arrows[:, 0] == pytest.approx(0.9 * 5e14)

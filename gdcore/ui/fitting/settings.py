@@ -4,10 +4,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from gdcore.descent import OPTIMIZERS
+from gdcore.descent.rounding import round_down
 from gdcore.descent.schedules import SCHEDULES
 from gdcore.descent.stopping import STOP_RULES
 from gdcore.regression import Loss, Problem, Sampling, Scaling, Settings, Solver, rate_limits
-from gdcore.regression.fixes import round_down
 from gdcore.tables.limits import MAX_ROWS
 from gdcore.ui.settings import rate_setting, setting
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from gdcore.descent.rounding import round_down
 from gdcore.descent.stopping import STOP_RULES
 from gdcore.regression import Problem, Settings
-from gdcore.regression.fixes import round_down
 from gdcore.regression.plan import step_work
 from gdcore.tables.limits import MAX_COLUMNS
 from gdcore.ui.fitting.settings import MOST_STEPS
@@ -28,9 +28,8 @@ class NormalisationSettings:
     view: View = "race"
     scaling: Literal["standard", "minmax"] = "standard"
     learning_rate: float | None = setting(None, low=1e-150, high=1e300)  # the scaled side's
-    raw_rate: float | None = setting(
-        None, low=1e-150, high=1e300
-    )  # None: the same share of its own stable limit
+    # None is the same share of the raw side's own stable limit.
+    raw_rate: float | None = setting(None, low=1e-150, high=1e300)
     one_rate: bool = False
     stop_on: str = setting("auto", choices=("auto", *STOP_RULES, "none"))
     tolerance: float | None = setting(None, low=1e-300, high=1e300)

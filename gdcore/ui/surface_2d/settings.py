@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal
 
 from gdcore.descent import OPTIMIZERS, Optimizer
-from gdcore.landscapes.advice import round_down
+from gdcore.descent.rounding import round_down
 from gdcore.ui.landscapes.descent import (
     Descent,
     DescentChoice,
