@@ -29,7 +29,7 @@ class Message:
             if isinstance(value, Message):
                 return value.render(translate, quote)
             if isinstance(value, list | tuple):
-                return ", ".join(str(show(item)) for item in value)
+                return translate(N_(", ")).join(str(show(item)) for item in value)
             return quote(value) if isinstance(value, str) else value
 
         values = {name: show(value) for name, value in self.values.items()}

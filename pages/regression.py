@@ -1,5 +1,7 @@
 """Linear regression: fit a table by gradient descent, and watch it learn."""
 
+import streamlit as st
+
 from gdcore.regression import fit
 from gdcore.ui import wording
 from gdcore.ui.controls import fold
@@ -29,7 +31,9 @@ problem = loaded.problem
 engine = settings.for_engine(problem)
 
 with page.sidebar:
-    if settings.view != "hand":
+    if settings.view == "hand":
+        sliders = st.container()  # their ranges come from the fit
+    else:
         if settings.solver != "exact":
             rate_control(controls, problem, engine)
         controls.select("solver", _("Solver"), wording.solver_names())
@@ -43,7 +47,7 @@ with page.progress(_("Fitting…")) as report:
     result = remember("fit", (loaded.key, engine), lambda: fit(problem, engine, progress=report))
 
 if settings.view == "hand":
-    with page.sidebar:
+    with sliders:
         theta = hand.controls(page, result)
     hand.show(page, loaded, result, theta)
 else:

@@ -71,6 +71,8 @@ class Controls(Generic[S]):
                 new = read(st.session_state[key])
                 self.store.update(**{field: new, **(also(new) if also else {})})
             except InputError as error:
+                if error.message.values.get("name") == field:
+                    error.message.values["name"] = label  # the visitor knows it by its label
                 visit().refusals[key] = error.message
 
         # Setting a widget interrupts whoever is typing in it, so it is set only when it is stale.

@@ -19,6 +19,15 @@ def escape(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
+def sentences(*parts: str) -> str:
+    """One after another. A Chinese stop carries its own space.
+
+    >>> sentences("One.", "", "Two."), sentences("一。", "二。")
+    ('One. Two.', '一。二。')
+    """
+    return re.sub("(?<=[。？！]) (?! )", "", " ".join(filter(None, parts)))
+
+
 def number(value: float | None, digits: int = 4) -> str:
     """`digits` significant digits, without cutting into a whole part of readable size.
 

@@ -11,7 +11,7 @@ from gdcore.ui import wording
 from gdcore.ui.language import _
 from gdcore.ui.settings import checked
 from gdcore.ui.state import Store
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 
 
 def status_name(status: Status) -> str:
@@ -69,7 +69,7 @@ def explain(run: Run, *, noisy: bool = False, maximize: bool = False) -> str:
             what = _("The stop rule fired at step {steps}, with the optimum still far.", **figures)
         case _:
             what = _("It is still on its way at step {steps}.", **figures)
-    return " ".join([what, *_why_slow(run)])
+    return sentences(what, *_why_slow(run))
 
 
 def _ever_better(run: Run, maximize: bool) -> bool:
@@ -159,10 +159,10 @@ def verdict_card(
 ) -> None:
     """`label` and `detail` are Markdown. `rename` maps a fix's keywords to the page's fields."""
     tones = {Status.CONVERGED: "good", Status.DIVERGED: "bad", Status.UNDEFINED: "bad"}
-    headline = _("**{status}:** {why}", status=status_name(run.status), why=explain(run, **manner))
+    headline = _("**{status}.** {why}", status=status_name(run.status), why=explain(run, **manner))
     if label:
         headline = f"{label} · {headline}"
-    box = card(tones.get(run.status, "warn"), f"{headline} {detail}", name)
+    box = card(tones.get(run.status, "warn"), sentences(headline, detail), name)
     if run.fix is None:
         return
     changes = rename(_as_settings(run.fix.changes))

@@ -11,3 +11,9 @@ def test_the_point_is_clicked_and_the_direction_turned(tab):
     with tab.redraw():
         tab.page.get_by_role("button", name="Steepest down").click()
     tab.shows("cos 180°")
+
+
+def test_only_the_surface_has_camera_sliders(tab):
+    tab.open("/gradient")
+    panels = tab.player.locator(".gd-panel").all()
+    assert [panel.locator(".gd-camera").is_visible() for panel in panels] == [False, True, False]

@@ -24,7 +24,7 @@ def test_an_upload_is_fitted_diverges_and_is_repaired(tab, shared_data):
 
     with tab.redraw():
         tab.type(RATE_BOX, "1.1")
-    tab.shows("Diverged: 1.1 is above 0.7")
+    tab.shows("Diverged. 1.1 is above 0.7")
     expect(tab.page.get_by_test_id("equation")).to_have_count(0)
     with tab.redraw():
         tab.page.get_by_role("button", name=re.compile(r"Use 0\.\d")).first.click()

@@ -1,10 +1,12 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from string import Formatter
 from threading import Barrier
 
 import pytest
 
-from gdcore.ui.language import LANGUAGES, _, language
+from gdcore.errors import Message
+from gdcore.ui.language import LANGUAGES, _, language, say_plainly
 from gdcore.ui.locale import messages, translations
 
 OTHERS = sorted(LANGUAGES.keys() - {"en"})
@@ -39,3 +41,9 @@ def test_visitors_at_the_same_moment_each_get_their_own_language():
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(visit, ["zh", "en"])) == ["学习率", "Learning rate"]
+
+
+def test_a_list_takes_the_comma_of_its_language():
+    context = copy_context()
+    context.run(language.set, "zh")
+    assert context.run(say_plainly, Message("{names}", names=["a", "b"])) == "a、b"

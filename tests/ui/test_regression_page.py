@@ -97,7 +97,7 @@ def test_a_refused_value_leaves_the_setting_and_reset_restores_the_defaults(open
     app.session_state["fold-more"] = True
     app.run()
     assert fit_on(app).run.steps == 7
-    assert "must be a number from 1" in words(app)
+    assert "Step limit must be a number from 1" in words(app)
     app.button(key="reset").click().run()
     assert fit_on(app).run.status == "converged"
     assert not app.query_params

@@ -17,7 +17,7 @@ from gdcore.ui.language import _, say
 from gdcore.ui.page import Page
 from gdcore.ui.state import is_preview, visit
 from gdcore.ui.table import show_table
-from gdcore.ui.text import escape, number
+from gdcore.ui.text import escape, number, sentences
 
 _PREVIEW = 5, 100  # rows and columns
 
@@ -161,12 +161,12 @@ def _one_line(origin: _Origin, loaded: Loaded) -> str:
     dataset, upload = loaded.dataset, origin.upload
     parts = [say(upload.table.summary) if upload else escape(_(EXAMPLES[origin.name].description))]
     if codes := DATA.value.missing:
-        parts.append(_("Taken as missing: {codes}.", codes=", ".join(map(number, codes))))
+        parts.append(_("Taken as missing: {codes}.", codes=_(", ").join(map(number, codes))))
     parts += map(say, dataset.dropped)
     if dataset.y_test is not None:
         counts = {"train": len(dataset.y), "test": len(dataset.y_test)}
         parts.append(_("Training rows: {train:,}. Test rows: {test:,}.", **counts))
-    return " ".join(parts)
+    return sentences(*parts)
 
 
 def show_preview(page: Page[Any], loaded: Loaded, default: str) -> None:

@@ -1,5 +1,7 @@
 """The check's answer: the cause in a sentence, and a table by component."""
 
+from collections import Counter
+
 import streamlit as st
 
 from gdcore.gradcheck import GradientCheck
@@ -21,7 +23,7 @@ def _verdict_names() -> dict[str, str]:
 def check_card(check: GradientCheck) -> None:
     tone = {"correct": "good", "wrong": "bad", "undecided": "warn"}[check.verdict]
     status = _verdict_names()[check.verdict]
-    card(tone, _("**{status}:** {why}", status=status, why=say(check.explanation)), "check")
+    card(tone, _("**{status}.** {why}", status=status, why=say(check.explanation)), "check")
 
 
 def check_table(case: Case, check: GradientCheck) -> None:
@@ -46,11 +48,15 @@ def check_table(case: Case, check: GradientCheck) -> None:
         marked=[i for i, (_name, part) in enumerate(rows) if part.verdict == "wrong"],
     )
     point = [number(value, 3) for value in check.at[:_SHOWN_COMPONENTS]]
+    tally = Counter(names[each.verdict].lower() for each in check.points)
+    verdicts = [_("{verdict} at {count}", verdict=name, count=n) for name, n in tally.items()]
+    if len(tally) == 1 and len(check.points) > 1:
+        verdicts = [_("{verdict} at each", verdict=next(iter(tally)))]
     st.caption(
         _(
             "Checked at {count} points: {verdicts}. The table shows ({point}).",
             count=len(check.points),
-            verdicts=_(", ").join(names[each.verdict].lower() for each in check.points),
+            verdicts=_(", ").join(verdicts),
             point=", ".join(point + ["…"] * (len(check.at) > len(point))),
         )
     )

@@ -14,6 +14,7 @@ from gdcore.ui.debugging.report import DebuggingPage, show_report
 from gdcore.ui.debugging.settings import DebuggingSettings
 from gdcore.ui.language import _
 from gdcore.ui.state import remember
+from gdcore.ui.text import sentences
 
 _BOX_HEIGHT = 96, 23, 240  # pixels: the least, a line, and the most
 
@@ -128,4 +129,4 @@ def show(page: DebuggingPage, loaded: Loaded) -> None:
         "`np.r_[…]` and the like. A line may name a step, as in `r = X @ theta - y`, and the last "
         "line is the result. There are no loops. The text is read as maths and never executed."
     )
-    page.prose(f"{shapes} {notation}")
+    page.prose(sentences(shapes, notation))

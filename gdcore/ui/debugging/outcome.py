@@ -4,7 +4,7 @@ from gdcore.descent import Status
 from gdcore.gradcheck import GradientCheck
 from gdcore.gradcheck.descents import Descents
 from gdcore.ui.language import _
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import explain, status_name
 
 
@@ -64,7 +64,7 @@ def outcome(both: Descents, check: GradientCheck) -> str:
                 why=explain(numerical),
             )
         )
-    return " ".join(parts)
+    return sentences(*parts)
 
 
 def cost(both: Descents) -> str:

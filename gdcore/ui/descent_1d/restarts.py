@@ -19,7 +19,7 @@ from gdcore.ui.landscapes.script import take_runs_home
 from gdcore.ui.language import _
 from gdcore.ui.player import Panel, Scene, Shape, Track, Trail
 from gdcore.ui.state import remember
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 _STRIP = 240  # evenly spaced starts, for the coloured strip and the shares
@@ -86,7 +86,7 @@ def _summary(function: Function, labels: Ints, basins: Basins) -> tuple[str, str
     if is_as_good[0]:
         return "good", text
     missed = _("All of them miss a better one, where J = {loss}.", loss=number(basins.losses[0]))
-    return "warn", f"{text} {missed}"
+    return "warn", sentences(text, missed)
 
 
 def show(page: CurvePage, function: Function, descent: Descent) -> None:
@@ -103,7 +103,7 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
     scene = Scene([_curve(function, tracks, basins), _flow(function, tracks, strip)])
     page.play(scene)
     tone, text = _summary(function, labels, basins)
-    card(tone, f"{text} {valleys.strays(strip.labels, descent.max_steps)}")
+    card(tone, sentences(text, valleys.strays(strip.labels, descent.max_steps)))
     valleys.show_basins(function, strip, descent.maximize)
     page.prose(
         _(

@@ -79,7 +79,8 @@ def show(page: CurvePage, function: Function, descent: Descent) -> None:
     curve = curve_panel(_("The tangent and the move"), function, run, track)
     curve = replace(curve, note=_("Click or drag to move the start."))
     scene = Scene([curve, loss_panel([track])], [readout(function, track)])
-    left, right = (st.container(), None) if page.projector else st.columns([2, 1])
+    with st.container(key="steps"):
+        left, right = (st.container(), None) if page.projector else st.columns([2, 1])
     with left:
         page.play(scene)
         verdict_card(run, page.store, detail=ending(run), maximize=descent.maximize)

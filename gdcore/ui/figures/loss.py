@@ -55,9 +55,11 @@ def _loss_limits(tracks: Sequence[Track], floor: float | None) -> tuple[Span, bo
     if low >= 0 and high > 50 * low:
         low = max(low, high * 1e-20, 1e-300)
         return (10.0 ** math.floor(math.log10(low) - 0.05), _rounded_up(1.2 * high)), True
+    is_positive = low >= 0
     low, high = span([low, high])
     unit = 10.0 ** math.floor(math.log10(high - low)) / 4
-    return (math.floor(low / unit) * unit, math.ceil(high / unit) * unit), False
+    low, high = math.floor(low / unit) * unit, math.ceil(high / unit) * unit
+    return (max(low, -0.04 * high) if is_positive else low, high), False
 
 
 def loss_panel(

@@ -42,7 +42,7 @@ def method_controls(controls: Controls[Any], problem: Problem) -> None:
     if settings.solver == "minibatch":
         controls.number("batch_size", _("Batch size"))
     if settings.solver != "batch":
-        controls.select("sampling", _("Rows"), wording.sampling_names())
+        controls.select("sampling", _("Row order"), wording.sampling_names())
         controls.number("random_state", _("Seed"))
     size = len(problem.names) + settings.fit_intercept
     controls.numbers(

@@ -49,7 +49,9 @@ def _data_figure(loaded: Loaded) -> Figure:
     data, rows = loaded.dataset, loaded.drawn_rows
     X, y = data.X[rows], data.y[rows]
     target = axis(data.target, _target_span(y))
-    features = [axis(name, span(X[:, j])) for j, name in enumerate(data.names[:2])]
+    dates = {column.name for column in data.encoding.columns if column.first_date is not None}
+    names = [_("{name}, in days", name=name) if name in dates else name for name in data.names[:2]]
+    features = [axis(name, span(X[:, j])) for j, name in enumerate(names)]
     points = dots(X[:, 0], y, colours.GREY, size=5 if len(y) > 20 else 9, opacity=0.8)
     if X.shape[1] == 1:
         return Figure([points], flat(features[0], target))

@@ -11,7 +11,7 @@ from gdcore.regression import Fit
 from gdcore.tables import Dataset
 from gdcore.ui.fitting.pictures import is_scaled
 from gdcore.ui.language import _
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 
 
 def equation(
@@ -69,7 +69,7 @@ def quality(result: Fit, dataset: Dataset) -> str:
         parts.append(_("On the test rows, R² = {r2} and RMSE = {rmse}.", r2=r2, rmse=rmse))
     if result.exact_r2 < 0.3:
         parts.append(_("No line fits these columns well, however far the descent goes."))
-    return " ".join(parts).replace(" = ", "\u00a0=\u00a0")  # a figure stays with its name
+    return sentences(*parts).replace(" = ", "\u00a0=\u00a0")  # a figure stays with its name
 
 
 def coefficient_columns(result: Fit) -> dict[str, list[Any]]:

@@ -109,7 +109,7 @@ def slices_panel(title: str, function: Function, slope: Slope, cuts: Cuts) -> Pa
         ]
     layers.append(shape("points", [[0, slope.value]], width=5))
     reach = function.width / 2
-    along = axis(_("Distance from the point"), (-reach, reach))
+    along = axis(_("Distance"), (-reach, reach))
     return Panel(title, Figure([], flat(along, height_axis(function))), layers)
 
 

@@ -1,19 +1,24 @@
 """The colours and the table of the minima that many starts reach."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdcore.arrays import Floats, Ints
 from gdcore.landscapes.basins import ELSEWHERE, FAILED, Basins
+from gdcore.landscapes.sampling import grid
 from gdcore.ui import colours
 from gdcore.ui.landscapes.function import Function
 from gdcore.ui.landscapes.picker import point_text
 from gdcore.ui.language import _
 from gdcore.ui.player import Mark
 from gdcore.ui.table import show_table
+from gdcore.ui.text import sentences
 
 # For FAILED and ELSEWHERE, then for the minima. Past the palette, Paul Tol's muted colours.
 COLOURS = ("#4a5160", colours.GREY, *colours.PALETTE[:6], "#aa4499", "#999933", "#44aa99")
 _MOST_NAMED = 12
+_NEIGHBOURLY = 0.1  # of the window's width
 
 
 def colour_places(labels: Ints) -> Ints:
@@ -26,6 +31,26 @@ def tidy(values: Floats, scale: float) -> Floats:
     return np.where(np.abs(values) < 1e-7 * scale, 0.0, values)
 
 
+def join_floors(function: Function, basins: Basins) -> Basins:
+    """Count a level floor, such as the trough of x², as one optimum and not as a row of them."""
+    points, losses, value = basins.minima, basins.losses, function.formula.value
+    if len(points) < 2:
+        return basins
+    gaps = (np.abs(points[:, None] - points) / np.ptp(function.window, axis=1)).max(axis=2)
+    with np.errstate(all="ignore"):
+        relief = np.nanmedian(np.abs(value(grid(function.window, 20)[1]) - losses[0]))
+        humps = np.abs(value((points[:, None] + points) / 2) - losses)
+    is_level = np.abs(losses[:, None] - losses) <= 1e-9 * relief
+    # Not quite 0, because the chord of a curved floor climbs its wall a little.
+    joined = (gaps < _NEIGHBOURLY) & is_level & (humps <= 1e-3 * relief) | (gaps == 0)
+    floors = np.arange(len(points))
+    for _round in points:
+        floors = np.where(joined, floors, len(points)).min(axis=1)
+    firsts, places = np.unique(floors, return_inverse=True)
+    labels = np.where(basins.labels < 0, basins.labels, places[basins.labels.clip(0)])
+    return replace(basins, labels=labels, minima=points[firsts], losses=losses[firsts])
+
+
 def numbered_marks(points: Floats) -> list[Mark]:
     named = points[:_MOST_NAMED].tolist()
     return [Mark("star", point, str(place + 1)) for place, point in enumerate(named)]
@@ -34,7 +59,7 @@ def numbered_marks(points: Floats) -> list[Mark]:
 def strays(labels: Ints, steps: int) -> str:
     """Sentences on the starts that reached no minimum, if there are any."""
     elsewhere, failed = (f"{np.mean(labels == kind):.1%}" for kind in (ELSEWHERE, FAILED))
-    sentences = {
+    texts = {
         ELSEWHERE: _(
             "Light grey: {share} of the starts stop short, or are still moving at step {steps}.",
             share=elsewhere,
@@ -42,7 +67,7 @@ def strays(labels: Ints, steps: int) -> str:
         ),
         FAILED: _("Dark grey: {share} overflow or leave the domain.", share=failed),
     }
-    return " ".join(text for kind, text in sentences.items() if kind in labels)
+    return sentences(*(text for kind, text in texts.items() if kind in labels))
 
 
 def show_basins(function: Function, basins: Basins, maximize: bool) -> None:

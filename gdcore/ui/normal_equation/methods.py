@@ -14,7 +14,7 @@ from gdcore.ui.language import _
 from gdcore.ui.normal_equation.settings import NormalEquationSettings
 from gdcore.ui.page import Page
 from gdcore.ui.player import Panel
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 
 EquationPage = Page[NormalEquationSettings]
 
@@ -114,7 +114,7 @@ def ranking(measurements: Mapping[Method, Measurement]) -> str:
             parts.append(_("{method} takes about as long.", **blanks))
         else:
             parts.append(_("{method} takes {ratio} times as long.", **blanks))
-    return " ".join(parts)
+    return sentences(*parts)
 
 
 def spectrum_panel(eigenvalues: Floats, note: str = "") -> Panel:

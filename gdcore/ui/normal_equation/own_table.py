@@ -16,7 +16,7 @@ from gdcore.ui.normal_equation.export import table_script, take_timings_home
 from gdcore.ui.player import Panel, Scene
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 _MOST_DOTS = 2_000
@@ -92,7 +92,7 @@ def _remarks(surface: Surface, found: dict[Method, Measurement]) -> str:
         flattest, steepest = surface.curvature
         ratio = number(steepest / flattest, 3)
         remarks.append(_("What holds descent back is a condition number of {ratio}.", ratio=ratio))
-    return " ".join(remarks)
+    return sentences(*remarks)
 
 
 def show(page: methods.EquationPage, loaded: Loaded) -> None:
@@ -127,7 +127,7 @@ def show(page: methods.EquationPage, loaded: Loaded) -> None:
         "The inverse and the descent are handed the scaled table. The exact solver's time "
         "includes its own checks and scaling."
     )
-    st.caption(" ".join([*map(say, notes), fairness]))
+    st.caption(sentences(*map(say, notes), fairness))
     take_timings_home(
         scene, methods.headers(), rows, lambda: table_script(surface, tolerance), loaded.dataset
     )

@@ -24,7 +24,7 @@ from gdcore.ui.normal_equation.settings import MOST_FEATURES
 from gdcore.ui.player import Panel, Scene, Shape, Track, Weighted
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card, verdict_card
 
 _GENTLE = 0.2  # of the stable limit, so that the steps can be watched
@@ -138,7 +138,7 @@ def conclusion(result: Fit, answers: dict[str, Answer]) -> tuple[str, str]:
                 **lengths,
             )
         )
-    return "warn", " ".join(parts)
+    return "warn", sentences(*parts)
 
 
 def show(page: methods.EquationPage) -> None:

@@ -25,7 +25,7 @@ from gdcore.ui.normalisation.valley import Maps, maps
 from gdcore.ui.player import Mark, Panel, Scene, Track, Trail
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 
 RAW, SCALED = colours.ORANGE, colours.SOLVER["batch"]
 _MATTERS = 2  # a treatment that changes the condition number by less than this factor did little
@@ -105,7 +105,7 @@ def _causes(conditions: tuple[float, float, float, float]) -> str:
         found.append(
             _("**Scaling does not cure correlation:** standardised, it is still {both}.", **figures)
         )
-    return " ".join(found)
+    return sentences(*found)
 
 
 def _show_treatments(conditions: tuple[float, float, float, float]) -> None:
@@ -148,5 +148,5 @@ def show(page: NormalisationPage, loaded: Loaded, raw: Side, scaled: Side) -> No
                     "The close-up holds them where the first steps leave them."
                 )
             )
-        st.caption(" ".join(notes))
+        st.caption(sentences(*notes))
     take_fits_home(scene, _("Normalisation"), loaded, {_("Raw"): raw.fit, _("Scaled"): scaled.fit})

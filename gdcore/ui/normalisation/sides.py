@@ -16,7 +16,7 @@ from gdcore.ui.normalisation.settings import NormalisationSettings
 from gdcore.ui.page import Page
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card, status_name, verdict_card
 
 NormalisationPage = Page[NormalisationSettings]
@@ -73,11 +73,11 @@ def conclusion(raw: Side, scaled: Side) -> tuple[str, str]:
     ratio = max(raw.needed, 1) / max(scaled.needed, 1)
     if ratio > _NOTICEABLE:
         headline = _("**Scaled is about {ratio} times as fast.**", ratio=_rough(ratio))
-        return "good", f"{headline} {counts}"
+        return "good", sentences(headline, counts)
     if ratio < 1 / _NOTICEABLE:
         headline = _("**Here raw is about {ratio} times as fast.**", ratio=_rough(1 / ratio))
-        return "warn", f"{headline} {counts}"
-    return "plain", f"{_('**Scaling makes little difference here.**')} {counts}"
+        return "warn", sentences(headline, counts)
+    return "plain", sentences(_("**Scaling makes little difference here.**"), counts)
 
 
 def show_conclusion(page: NormalisationPage, raw: Side, scaled: Side, more: str = "") -> None:

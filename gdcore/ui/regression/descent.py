@@ -20,10 +20,13 @@ from gdcore.ui.player import Scene, Track
 from gdcore.ui.regression.settings import RegressionSettings
 from gdcore.ui.table import show_table
 from gdcore.ui.take_home import download_table
+from gdcore.ui.text import sentences
 from gdcore.ui.verdict import card, verdict_card
 
 RegressionPage = Page[RegressionSettings]
 _TABLE_ROWS = 100
+
+_HEADLINE_LENGTH = 100  # a longer equation is set as a paragraph
 
 
 def track_of(result: Fit) -> Track:
@@ -47,7 +50,8 @@ def descent_scene(page: RegressionPage, loaded: Loaded, result: Fit) -> Scene:
 
 
 def show_equation(text: str) -> None:
-    st.html(f'<p class="gd-equation" data-testid="equation">{html.escape(text)}</p>')
+    style = "gd-equation gd-long" if len(text) > _HEADLINE_LENGTH else "gd-equation"
+    st.html(f'<p class="{style}" data-testid="equation">{html.escape(text)}</p>')
 
 
 def show_verdict(page: RegressionPage, loaded: Loaded, result: Fit) -> None:
@@ -55,11 +59,11 @@ def show_verdict(page: RegressionPage, loaded: Loaded, result: Fit) -> None:
     settings = result.settings
     in_order = settings.is_stochastic and settings.sampling == "in_order"
     if in_order and result.run.status == Status.OSCILLATING:
-        detail = (
-            f"{_('If the file is sorted, the last rows of each epoch also pull θ aside.')} {detail}"
+        detail = sentences(
+            _("If the file is sorted, the last rows of each epoch also pull θ aside."), detail
         )
     if settings.solver == "exact":
-        card("good", f"{_('**Solved directly**, with no descent.')} {detail}")
+        card("good", sentences(_("**Solved directly**, with no descent."), detail))
     else:
         verdict_card(result.run, page.store, detail=detail, noisy=settings.is_stochastic)
     if result.run.status != Status.DIVERGED:
@@ -81,7 +85,7 @@ def show(page: RegressionPage, loaded: Loaded, result: Fit) -> None:
     if result.run.steps:
         first, last = (f"{loss:.10g}" for loss in result.run.losses[[0, -1]])
         notes.append(_("The loss J went from {first} to {last}.", first=first, last=last))
-    st.caption(" ".join(notes))
+    st.caption(sentences(*notes))
     take_fits_home(
         scene,
         _("Linear regression"),

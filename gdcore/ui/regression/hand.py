@@ -13,7 +13,7 @@ from gdcore.ui.fitting.results import equation
 from gdcore.ui.language import _
 from gdcore.ui.player import Scene, Shape, Track
 from gdcore.ui.regression.descent import RegressionPage, show_equation
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 _FIELDS = ("hand_x", "hand_y")
@@ -70,7 +70,7 @@ def show(page: RegressionPage, loaded: Loaded, result: Fit, theta: Floats) -> No
         loss=number(loss),
         best=number(surface.min_loss),
     )
-    card("good" if close else "plain", f"{text} {advice}")
+    card("good" if close else "plain", sentences(text, advice))
     intercept, coef = surface.to_user(theta)
     level = float(intercept) if surface.fit_intercept else None
     show_equation(equation(loaded.dataset.target, level, coef, result.names))

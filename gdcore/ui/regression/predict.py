@@ -18,7 +18,7 @@ from gdcore.ui.regression.descent import RegressionPage, show_equation, show_ver
 from gdcore.ui.state import remember, visit
 from gdcore.ui.table import show_table
 from gdcore.ui.take_home import download_table
-from gdcore.ui.text import escape, number
+from gdcore.ui.text import escape, number, sentences
 
 _MOST_BOXES = 60
 
@@ -31,7 +31,8 @@ def _box(column: Column) -> Any:
     if isinstance(column.typical, pd.Timestamp):
         day = st.date_input(label, column.typical.date(), date(1000, 1, 1), date.max, key=key)
         return pd.Timestamp(day)
-    return st.number_input(label, value=float(column.typical), step=1.0, format="%g", key=key)
+    typical = float(f"{column.typical:.6g}")  # a median's further digits would overflow the box
+    return st.number_input(label, value=typical, step=1.0, format="%g", key=key)
 
 
 def _typed(dataset: Dataset, result: Fit) -> None:
@@ -69,7 +70,9 @@ def _second_table(loaded: Loaded, result: Fit) -> None:
     token, table, file = st.session_state["second-table"]
     assert isinstance(table, Table)
     for index, doubt in enumerate(table.doubts):
-        st.warning(f"{say(doubt.question)} {_('Read as: {reading}', reading=say(doubt.taken))}")
+        st.warning(
+            sentences(say(doubt.question), _("Read as: {reading}", reading=say(doubt.taken)))
+        )
         if st.button(_("Switch: {reading}", reading=say(doubt.other)), key=f"second-doubt-{index}"):
             st.session_state["second-table"] = (
                 object(),
@@ -83,7 +86,7 @@ def _second_table(loaded: Loaded, result: Fit) -> None:
         frame = _with_predictions(table.frame, name, result.predict(encoded.X))
     st.caption(" ".join([escape(file.name), *map(say, (table.summary, *table.notes))]))
     for note in encoded.notes:
-        st.warning(f"{say(note)} {_('These rows get no prediction.')}")
+        st.warning(sentences(say(note), _("These rows get no prediction.")))
     head = frame.iloc[:8, :30]
     show_table(list(head.columns), head.to_numpy(dtype=object).tolist(), digits=7)
     download_table(_("Predictions (CSV)"), "predictions.csv", lambda: frame)

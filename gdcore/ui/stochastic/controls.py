@@ -28,7 +28,7 @@ def rate_control(field: Field, racer: Racer, label: str | None = None) -> None:
 def _controls(field: Field) -> dict[str, Callable[[], None]]:
     controls, sgd = field.page.controls, field.entries["sgd"]
     noisy_racer = field.page.settings.noisy_racer
-    clocks = {"updates": _("Updates"), "rows": _("Rows"), "time": _("Time")}
+    clocks = {"updates": _("Updates"), "rows": _("Rows read"), "time": _("Time")}
     stops = {name: wording.stop_names()[name] for name in ("auto", "loss")}
 
     def batch_rate() -> None:
@@ -53,7 +53,7 @@ def _controls(field: Field) -> dict[str, Callable[[], None]]:
         "sgd_rate": lambda: rate_control(field, "sgd", _("Stochastic rate")),
         "minibatch_rate": lambda: rate_control(field, "minibatch", _("Mini-batch rate")),
         "batch_size": lambda: controls.number("batch_size", _("Batch size")),
-        "sampling": lambda: controls.select("sampling", _("Rows"), wording.sampling_names()),
+        "sampling": lambda: controls.select("sampling", _("Row order"), wording.sampling_names()),
         "schedule": lambda: controls.select("schedule", _("Schedule"), wording.schedule_names()),
         "decay_steps": decay_steps,
         "epochs": lambda: controls.number("epochs", _("Epochs"), placeholder=str(sgd.epochs)),

@@ -16,7 +16,7 @@ from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field
 from gdcore.ui.stochastic.pictures import gap_panel, readout, track_of
 from gdcore.ui.stochastic.race import rate_formula
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 
@@ -43,7 +43,7 @@ def _conclusion(steady: Fit, other: Fit, floor: float | None) -> str:
             **rates,
         )
     if other.run.status == Status.DIVERGED:
-        return f"{first} {_('At {other} it diverges.', **rates)}"
+        return sentences(first, _("At {other} it diverges.", **rates))
     gap, steady_gap = late_gap(other), late_gap(steady)
     second = _("At {other} it ends about {gap} above.", gap=number(gap, 2), **rates)
     if steady.run.status == Status.DIVERGED or not min(gap, steady_gap) > 0:
@@ -55,7 +55,7 @@ def _conclusion(steady: Fit, other: Fit, floor: float | None) -> str:
         third = _("That is farther: the steps became small before θ had arrived.")
     else:
         third = _("There is little to choose between them here.")
-    return f"{first} {second} {third}"
+    return sentences(first, second, third)
 
 
 def show(field: Field) -> None:

@@ -14,7 +14,7 @@ from gdcore.ui.player import Mark, Panel, Scene, Shape
 from gdcore.ui.stochastic.controls import sidebar
 from gdcore.ui.stochastic.field import Field
 from gdcore.ui.stochastic.pictures import log_axis
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 _SLIDER_ROWS = 256
@@ -81,7 +81,7 @@ def _conclusion(fan: Fan, size: int) -> str:
         second = _("Here one row is more noise than signal, but the batch still knows the way.")
     else:
         second = _("Here noise drowns the signal in both: a step is mostly jitter.")
-    return f"{first} {second}"
+    return sentences(first, second)
 
 
 def show(field: Field) -> None:

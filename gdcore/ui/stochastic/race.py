@@ -20,7 +20,7 @@ from gdcore.ui.stochastic.field import Field, racer_name
 from gdcore.ui.stochastic.pictures import duration, gap_panel, readout, track_of
 from gdcore.ui.stochastic.settings import Clock
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card, status_name
 
 _LIT_ROWS = 32
@@ -99,7 +99,7 @@ def _data_panel(field: Field, lanes: list[Lane]) -> Panel:
     if field.entries["minibatch"].rows_per_step(field.problem.n_rows) > _LIT_ROWS:
         note = _("Coloured dots: up to {count} of this step's rows.", count=_LIT_ROWS)
     if not field.page.projector:
-        note = f"{note} {panel.note}"
+        note = sentences(note, panel.note)
     lit = [_lit_rows(field, each) for each in (lanes[2], lanes[1])]
     return replace(panel, layers=[*panel.layers, *lit], note=note)
 
@@ -137,7 +137,7 @@ def _conclusion(field: Field, lanes: list[Lane], clock: Clock) -> None:
         for each in ranked
     ]
     meaning = _("Close means R² stays within {gap} of the best.", gap=f"{field.r2_gap:g}")
-    card("plain", f"{headline} {meaning}  \n{' '.join(places)}", "race")
+    card("plain", f"{sentences(headline, meaning)}  \n{sentences(*places)}", "race")
 
 
 def rate_formula(result: Fit) -> str:

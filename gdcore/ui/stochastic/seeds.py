@@ -18,7 +18,7 @@ from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field, racer_name
 from gdcore.ui.stochastic.pictures import Layer, gap_axis, gap_trail, level, spaced_rows
 from gdcore.ui.stochastic.race import lane
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 
@@ -97,7 +97,7 @@ def _conclusion(field: Field, crowds: dict[Racer, Crowd], count: int, line: floa
             high=high,
         )
         parts.append(f" \n{sentence}")
-    return " ".join(parts)
+    return sentences(*parts)
 
 
 def show(field: Field) -> None:

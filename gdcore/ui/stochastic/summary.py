@@ -19,7 +19,7 @@ from gdcore.ui.stochastic.field import Field, racer_name
 from gdcore.ui.stochastic.pictures import Layer, duration, log_axis
 from gdcore.ui.stochastic.race import lane
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number
+from gdcore.ui.text import number, sentences
 from gdcore.ui.verdict import card
 
 
@@ -124,8 +124,10 @@ def _conclusion(lines: list[Line]) -> str:
         return _("**No descent stays close here.** The exact fit takes {exact}.", **figures)
     first = _("**{name} is the first descent to stay close, after {time}.**", **figures)
     if exact.seconds < best.until_close:
-        return f"{first} {_('The exact fit beats all three on this table: {exact}.', **figures)}"
-    return f"{first} {_('The exact fit takes {exact}, and leaves no error.', **figures)}"
+        return sentences(
+            first, _("The exact fit beats all three on this table: {exact}.", **figures)
+        )
+    return sentences(first, _("The exact fit takes {exact}, and leaves no error.", **figures))
 
 
 def _table(field: Field, lines: list[Line]) -> None:

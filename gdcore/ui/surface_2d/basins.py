@@ -19,14 +19,17 @@ from gdcore.ui.state import remember
 from gdcore.ui.surface_2d.methods import COLOURS, method_names
 from gdcore.ui.surface_2d.path import map_panel
 from gdcore.ui.surface_2d.settings import SurfacePage
+from gdcore.ui.text import sentences
 from gdcore.ui.verdict import card, verdict_card
 
 
 def _mapped(
     function: Function, descent: Descent, report: Callable[[float], None]
-) -> tuple[Basins, Figure]:
+) -> tuple[Basins, bool, Figure]:
+    """The basins, whether any ends on a level floor, and their map."""
     keywords = descent.keywords("stop_on")
-    basins = basin_map(descent.formula, function.window, progress=report, **keywords)
+    found = basin_map(descent.formula, function.window, progress=report, **keywords)
+    basins = valleys.join_floors(function, found)
     last = len(valleys.COLOURS) - 1
     trace = {
         "type": "heatmap",
@@ -40,7 +43,7 @@ def _mapped(
         "showscale": False,
         "hoverinfo": "skip",
     }
-    return basins, Figure([trace], window_layout(function))
+    return basins, len(basins.minima) < len(found.minima), Figure([trace], window_layout(function))
 
 
 def show(page: SurfacePage, function: Function) -> None:
@@ -48,7 +51,9 @@ def show(page: SurfacePage, function: Function) -> None:
     descent = page.settings.descent(function, method)
     with page.progress(_("Descending from every start…")) as report:
         key = (replace(descent, start=()), function.window)
-        basins, figure = remember("basins", key, lambda: _mapped(function, descent, report))
+        basins, has_floor, figure = remember(
+            "basins", key, lambda: _mapped(function, descent, report)
+        )
     run = run_of(page, descent)
     track = Track.of(run, COLOURS[method])
     path = replace(track.trail(), colour=colours.INK)
@@ -64,7 +69,16 @@ def show(page: SurfacePage, function: Function) -> None:
         starts=f"{basins.labels.size:,}",
         count=int(np.count_nonzero(basins.shares)),
     )
-    card("plain", f"{headline} {valleys.strays(basins.labels, descent.max_steps)}", "basins")
+    floor = (
+        _("A level floor counts as one optimum. Its star is just one of its points.")
+        if has_floor
+        else ""
+    )
+    card(
+        "plain",
+        sentences(headline, floor, valleys.strays(basins.labels, descent.max_steps)),
+        "basins",
+    )
     verdict_card(run, page.store, label=_("From the ring"), maximize=descent.maximize)
     valleys.show_basins(function, basins, descent.maximize)
     page.prose(

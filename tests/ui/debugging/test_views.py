@@ -49,7 +49,7 @@ def test_the_idea_is_worded_from_the_measured_errors(page, query, said):
 @pytest.mark.parametrize(
     ("formula", "partials", "at", "said"),
     [
-        ("x^2 + y^2", "2x, 2y", "", "Correct: Every component agrees"),
+        ("x^2 + y^2", "2x, 2y", "", "Correct. Every component agrees"),
         ("x^2 + y^2", "2x, 2y", "1,2,3", "needs one number for each of x, y"),
         ("x^2 + y^2", "2x, 2y", "0,0", "The two descents agree"),
         ("x^2 + y^2", "2x, 2y", "1e15,-1e15", "Correct"),
@@ -79,10 +79,10 @@ def test_the_right_derivative_waits_to_be_asked_for(page):
 @pytest.mark.parametrize("source", EXAMPLES)
 def test_the_usual_homework_is_right_on_every_example(page, source):
     app = page(view="homework", source=source)
-    assert "Correct:" in words(app)
+    assert "Correct." in words(app)
     assert "The two descents agree" in words(app)
     press(app, "Logistic loss")
-    assert "Correct:" in words(app)
+    assert "Correct." in words(app)
     assert "The two descents agree" in words(app)
 
 
@@ -119,7 +119,7 @@ def test_extreme_settings_still_give_both_descents(page, view, query):
 def test_a_typed_point_checks_a_loss_with_a_domain(page):
     texts = {"loss": "np.sum(theta - np.log(theta - 5))", "gradient": "1 - 1/(theta - 5)"}
     assert "not finite at this point" in words(page(view="homework", may_refuse=True, **texts))
-    assert "Correct:" in words(page(view="homework", start="12,13", **texts))
+    assert "Correct." in words(page(view="homework", start="12,13", **texts))
 
 
 def test_a_costly_loss_gets_fewer_steps_or_only_its_check(page, monkeypatch):
@@ -128,7 +128,7 @@ def test_a_costly_loss_gets_fewer_steps_or_only_its_check(page, monkeypatch):
     monkeypatch.setattr("gdcore.gradcheck.descents._WORK_BUDGET", 1e6)
     said = words(page(view="homework", may_refuse=True))
     assert "too costly for a descent" in said
-    assert "Correct:" in said
+    assert "Correct." in said
 
 
 def test_refused_homework_stays_in_its_box(page):
@@ -141,20 +141,20 @@ def test_refused_homework_stays_in_its_box(page):
 @pytest.mark.parametrize("puzzle", GALLERY, ids=lambda puzzle: puzzle.key)
 def test_a_puzzle_keeps_its_answer_until_asked(page, puzzle):
     app = page(view="gallery", puzzle=puzzle.key)
-    assert "Wrong:" not in words(app)
+    assert "Wrong." not in words(app)
     assert puzzle.answer not in words(app)
     assert "descents agree" not in words(app)
     press(app, "Show the answer")
-    assert "Wrong:" in words(app)
+    assert "Wrong." in words(app)
     assert puzzle.answer in words(app)
-    assert "Wrong:" not in words(press(app, "Next puzzle"))
+    assert "Wrong." not in words(press(app, "Next puzzle"))
 
 
 def test_a_puzzle_can_be_mended_as_homework(page):
     app = press(page(view="gallery", puzzle="logistic"), "Mend it yourself")
-    assert "Wrong:" in words(app)
+    assert "Wrong." in words(app)
     right = next(puzzle.right for puzzle in GALLERY if puzzle.key == "logistic")
-    assert "Correct:" in words(app.text_area[1].set_value(right).run())
+    assert "Correct." in words(app.text_area[1].set_value(right).run())
 
 
 def test_a_long_table_starts_with_its_wrong_rows(page):

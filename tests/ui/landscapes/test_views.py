@@ -110,3 +110,13 @@ def test_a_run_that_nothing_holds_is_not_said_to_escape(look, query):
 
 def test_equally_deep_valleys_all_count_as_the_best(look):
     assert "from 12 of the 12 starts" in look("descent-1d", view="restarts", formula="sin(x)").text
+
+
+@pytest.mark.parametrize(
+    ("formula", "count", "is_level"),
+    [("x^2", 1, True), ("(x + y)^2", 1, True), ("(x^2 - 1)^2 + y^2", 2, False)],
+)
+def test_a_level_floor_is_one_optimum(look, formula, count, is_level):
+    text = look("surface-2d", view="basins", formula=formula).text
+    assert f"starts: {count}.**" in text
+    assert ("A level floor" in text) == is_level

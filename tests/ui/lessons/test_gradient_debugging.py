@@ -63,7 +63,7 @@ OUTCOMES = {
 def test_the_stated_answer_is_the_engines(open_page, name):
     app = open_page(PAGE, lesson=name)
     shown = " ".join(each.value for each in app.markdown)
-    assert not any(word in shown for word in ("Wrong:", "Correct:", "The cost:", "Central:"))
+    assert not any(word in shown for word in ("Wrong.", "Correct.", "The cost:", "Central:"))
     assert OUTCOMES[name](app.session_state["visit"]) == COURSE[name].answer
 
 

@@ -187,7 +187,8 @@ function drawMark(pen, layer, view, clock, look) {
   if (!layer.label) return;
   pen.font = `600 ${12 * look.scale}px ${look.font}`;
   const room = pen.measureText(layer.label).width;
-  const textX = x + 1.4 * radius + room > left + width ? x - 1.4 * radius - room : x + 1.4 * radius;
+  const beside = x + 1.4 * radius + room > left + width ? x - 1.4 * radius - room : x + 1.4 * radius;
+  const textX = Math.max(left + 2, beside);
   const textY = clamp(y - radius, top + 1.6 * radius, top + height - 4);
   pen.strokeStyle = look.paper;
   pen.lineWidth = 3;

@@ -110,7 +110,8 @@ export class Player {
     if (!this.scene || !this.root.isConnected) return;
     const style = getComputedStyle(this.root);
     const paper = style.getPropertyValue("--st-background-color") || "#fff";
-    this.look = { ink: style.color, paper, font: style.fontFamily, scale: this.data.large ? 1.5 : 1 };
+    const large = innerWidth > 1100 ? 1.5 : 1.2; // on a small screen, larger labels crowd out the plot
+    this.look = { ink: style.color, paper, font: style.fontFamily, scale: this.data.large ? large : 1 };
     await Promise.all(this.panels.map((panel, i) => panel.plotFigure(this.figures[i], this.look)));
     this.redraw();
   }
