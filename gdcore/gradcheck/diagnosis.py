@@ -144,7 +144,7 @@ def _scaled(factor: float, names: list[str] | None) -> Message:
     if factor >= 1.5:
         size = Message("{times:.6g} times too large", times=factor)
     elif 0 < factor <= 2 / 3:
-        size = Message("{times:.6g} times too small", times=1 / factor)
+        size = Message("only 1/{times:.6g} of what it should be", times=1 / factor)
     else:
         size = Message("{times:.7g} times what it should be", times=factor)
     if names is None:

@@ -156,7 +156,7 @@ def test_round_off_never_gives_a_false_verdict(at, offset, frequency, cancel, li
         (lambda g, t: -g, "sign", [0, 1, 2], -1, "Every component has the wrong sign"),
         (lambda g, t: g * [1, -1, 1], "sign", [1], -1, "sign is wrong for θ[1]"),
         (lambda g, t: g * 100, "factor", [0, 1, 2], 100, "100 times too large"),
-        (lambda g, t: g * [1, 1, 0.5], "factor", [2], 0.5, "θ[2] is 2 times too small"),
+        (lambda g, t: g * [1, 1, 0.5], "factor", [2], 0.5, "θ[2] is only 1/2 of what it should be"),
         (lambda g, t: g[::-1], "swapped", [0, 2], None, "θ[0], θ[2]"),
         (lambda g, t: g[[1, 2, 0]], "swapped", [0, 1, 2], None, "each other's places"),
         (lambda g, t: g * [0, 1, 1], "missing", [0], None, "zero for θ[0]"),

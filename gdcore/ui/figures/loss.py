@@ -26,7 +26,7 @@ def time_axis(tracks: Sequence[Track], title: str) -> tuple[Spec, list[Floats]]:
     first = float(ticks[ticks > 0].min(initial=math.inf))
     end = _rounded_up(float(ticks.max()) or 1.0)
     if end <= _LONG_RUN * first:
-        return axis(title, (0, end)), [track.at for track in tracks]
+        return axis(title, (0, end), nticks=4, tickangle=0), [track.at for track in tracks]
     # log(1 + t) has room for the start, t = 0, which a logarithmic axis has not.
     unit = 10.0 ** math.floor(math.log10(first))
     decades = math.ceil(math.log10(end / unit))

@@ -92,7 +92,7 @@ def test_each_racer_takes_its_own_rate_and_settings(look):
 def test_the_basins_of_a_double_well_split_down_the_middle(look):
     query = {"formula": "(x^2 - 1)^2 + y^2", "window": "-2,2,-2,2", "learning_rate": 0.02}
     seen = look("surface-2d", view="basins", **query)
-    ((basins, _figure),) = seen.app.session_state["visit"].remembered["basins"].values()
+    ((basins, _has_floor, _figure),) = seen.app.session_state["visit"].remembered["basins"].values()
     assert (np.sign(basins.minima[basins.labels][..., 0]) == np.sign(basins.axes[0])).all()
 
 
