@@ -12,6 +12,7 @@ from gdcore.regression.summary import GRAM_CONDITION, QR_IS_CHEAP, Summary
 # Singular values below this share of the largest are round-off. NIST's Filip has one at 3e-10.
 RANK_TOLERANCE = 1e-12
 NAMES_SHOWN = 20
+SVD_IS_SLOW = 500  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +71,11 @@ def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
         if values[0] * GRAM_CONDITION > values[-1]:
             left, singular = vectors[:, ::-1].copy(), np.sqrt(values[::-1])
             return left, singular, (left / singular).T @ matrix
+    elif matrix.shape[1] >= SVD_IS_SLOW:
+        values, vectors = np.linalg.eigh(matrix.T @ matrix)
+        if values[0] * GRAM_CONDITION > values[-1]:
+            right, singular = vectors[:, ::-1].copy(), np.sqrt(values[::-1])
+            return matrix @ (right / singular), singular, right.T
     right, singular, left = np.linalg.svd(matrix.T, full_matrices=False)  # quicker when tall
     return left.T, singular, right.T
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from gdcore.descent import Fix, Run, Status
+from gdcore.descent.rounding import round_down, round_up
 from gdcore.regression.auto import auto_rate, plans, starting_point
 from gdcore.regression.loop import Progress, trace
 from gdcore.regression.plan import Plan
@@ -128,21 +129,3 @@ def _more_steps(problem: Problem, settings: Settings, limit: int) -> Changes:
     if settings.max_steps or not settings.epochs:
         changes["max_steps"] = max(int(round_up(steps)), settings.max_steps or 0)
     return changes
-
-
-def _round_numbers(near: float) -> list[float]:
-    power = math.floor(math.log10(near))
-    return [float(f"{digit}e{power + up}") for up in (0, 1) for digit in (1, 2, 5)]
-
-
-def round_down(value: float) -> float:
-    """The nearest 1, 2 or 5 times a power of ten that is no larger.
-
-    >>> round_down(0.037), round_down(0.5)
-    (0.02, 0.5)
-    """
-    return max(number for number in _round_numbers(value) if number <= value * (1 + 1e-9))
-
-
-def round_up(value: float) -> float:
-    return min(number for number in _round_numbers(value) if number >= value)

@@ -142,8 +142,12 @@ def _root_by_gram(
     of_features = np.linalg.eigvalsh(correlation[:-1, :-1])
     if of_features[0] * GRAM_CONDITION < of_features[-1]:
         return None
-    values, vectors = np.linalg.eigh(correlation)
-    return leftover, np.sqrt(values.clip(0))[:, None] * vectors.T * lengths
+    # Cholesky's factor. The target's corner is set apart, since a perfect fit makes it 0.
+    root = np.zeros_like(correlation)
+    root[:-1, :-1] = np.linalg.cholesky(correlation[:-1, :-1], upper=True)
+    root[:-1, -1] = along = np.linalg.solve(root[:-1, :-1].T, correlation[:-1, -1])
+    root[-1, -1] = np.sqrt(max(0.0, 1 - along @ along))
+    return leftover, root * lengths
 
 
 def _root_by_qr(centred: Iterator[Floats]) -> tuple[Floats, Floats]:

@@ -1,7 +1,10 @@
 """What the server does by itself: set the upload limit, warm up, and free what visitors leave."""
 
 import asyncio
+import ctypes
 import gc
+import os
+import platform
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,12 +20,20 @@ from gdcore.tables import limits
 
 _FIRST_PICTURE_SECONDS = 3
 _SWEEP_SECONDS = 2
+_M_MMAP_THRESHOLD = -3  # from malloc.h
 
 
 def _warm_up() -> None:
     warm_up(delay=_FIRST_PICTURE_SECONDS)
     for slow in ("gdcore.tables.reader", "gdcore.landscapes.symbolic"):  # pandas and SymPy
         import_module(slow)
+
+
+def _let_memory_return() -> None:
+    """Arrow's own allocator, and glibc's heap, would each keep much of what a table took."""
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 256 * 1024)  # larger blocks skip the heap
 
 
 def _empty(session: AppSession) -> None:
@@ -56,6 +67,7 @@ async def _sweep() -> None:
 async def lifespan(app: object) -> AsyncIterator[None]:
     if not config.is_manually_set("server.maxUploadSize"):
         config.set_option("server.maxUploadSize", limits.MAX_BYTES // limits.MEGABYTE)
+    _let_memory_return()
     Thread(target=_warm_up, daemon=True).start()
     sweeper = asyncio.create_task(_sweep())
     with one_blas_thread():  # visitors, not one visitor's sums, should share the cores
