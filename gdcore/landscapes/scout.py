@@ -114,7 +114,8 @@ def _probe(
     directions = np.vstack([directions, -directions])
     here, residual = landscape.value(point), landscape.gradient(point)
     lean = 2 * np.abs(directions @ residual) if np.isfinite(residual).all() else 0.0
-    radii = 2e-4 * unit * 3.0 ** np.arange(min(np.log(5e6 * reach / unit) / np.log(3), 60))
+    # At least one: far out, float64 is so coarse that even the first lies beyond `reach`.
+    radii = 2e-4 * unit * 3.0 ** np.arange(np.clip(np.log(5e6 * reach / unit) / np.log(3), 1, 60))
     undecided, trend = np.ones(len(directions), bool), np.zeros((3, len(directions)))
     for radius in radii:
         around = point + radius * directions

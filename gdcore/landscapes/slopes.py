@@ -76,7 +76,8 @@ def slice_through(
     (distances,), _ = grid([span], count)
     points = slope.point + distances[:, None] * unit_vector(angle)
     values = as_formula(formula).value(points)
-    tangent = slope.value + distances * slope.towards(angle)
+    with np.errstate(over="ignore"):
+        tangent = slope.value + distances * slope.towards(angle)
     return Slice(distances, points, np.where(np.isfinite(values), values, np.nan), tangent)
 
 

@@ -55,3 +55,8 @@ def test_the_search_for_minima_reports_progress():
     shares = []
     basins = basin_map("-cos(x)", [(-20, 20)], max_steps=0, progress=shares.append)
     assert len(shares) >= len(basins.minima) > 1
+
+
+def test_runs_thrown_to_where_float64_is_coarse_reach_no_minimum():
+    basins = basin_map("exp(-x^2)", [(1, 2)], count=3, learning_rate=1e300)
+    assert basins.labels.tolist() == [ELSEWHERE] * 3

@@ -49,12 +49,14 @@ VIEWS = [
 CURVES = [
     *("1/x", "tan(x)", "ln(x)", "sqrt(x)", "|x|", "x", "x - x", "x^x", "sin(1/x)", "exp(exp(x))"),
     *("1e300 x^2", "1e-300 x^2", "x^100", "(x - 1e12)^2", "sin(1000000x)", "x^2 + 1e18"),
+    *("exp(-x^2)", "tanh(x)", "max(x, 0)"),
     " + ".join(f"sin({k}x)" for k in range(1, 50)),
 ]
 SURFACES = [
     *("1/(x y)", "ln(x y)", "sqrt(1 - x^2 - y^2)", "|x| + |y|", "x + y", "x - x + y - y", "x^y"),
     *("1e300 (x^2 + y^2)", "1e-300 (x^2 + y^2)", "1e12 x^2 + y^2", "exp(exp(x y))", "tan(x y)"),
     *("x^2", "(x - 1e12)^2 + y^2", "sin(1000x) sin(1000y)", "x^2 + y^2 + 1e18"),
+    *("-exp(-x^2 - y^2)", "atan(x) + sigmoid(y)"),
     " + ".join(f"sin({k}x + y)" for k in range(1, 37)),
 ]
 _MANY = [f"x{k}" for k in range(1, 21)]
