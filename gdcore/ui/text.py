@@ -54,6 +54,21 @@ def latex_number(value: float, digits: int = 4) -> str:
     return re.sub(r"e(-?\d+)", r"\\times 10^{\1}", text).replace("–", r"\text{NaN}")
 
 
+def duration(seconds: float) -> str:
+    """Two digits, which is all that a timing is good for.
+
+    >>> duration(3.2e-8), duration(0.0000123), duration(0.456), duration(61.0)
+    ('32 ns', '12 µs', '460 ms', '61 s')
+    """
+    if math.isnan(seconds):
+        return "–"
+    rounded = float(f"{seconds:.2g}")
+    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
+        if rounded >= size:
+            return f"{number(rounded / size)} {unit}"
+    return f"{number(rounded / 1e-9)} ns"
+
+
 def subscript(symbol: str, index: int) -> str:
     """
     >>> subscript("θ", 12)

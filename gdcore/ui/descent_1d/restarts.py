@@ -32,7 +32,7 @@ def _sort(
     every = np.vstack([starts, np.linspace(*function.window[0], _STRIP)[:, None]])
     keywords = descent.keywords()
     runs = descend_many(descent.formula, every, verdicts=False, progress=report, **keywords)
-    return sort_into_basins(descent.formula, runs, function.window, descent.maximize)
+    return sort_into_basins(descent.formula, runs, function.window, descent.maximize, report)
 
 
 def _colours(labels: Ints) -> list[str]:

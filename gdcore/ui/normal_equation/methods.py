@@ -14,7 +14,7 @@ from gdcore.ui.language import _
 from gdcore.ui.normal_equation.settings import NormalEquationSettings
 from gdcore.ui.page import Page
 from gdcore.ui.player import Panel
-from gdcore.ui.text import number, sentences
+from gdcore.ui.text import duration, number, sentences
 
 EquationPage = Page[NormalEquationSettings]
 
@@ -46,16 +46,6 @@ def accuracy_control(controls: Controls[NormalEquationSettings]) -> None:
         {"1e-4": "10⁻⁴", "1e-6": "10⁻⁶", "1e-9": "10⁻⁹"},
         help=_("It stops when the gradient has shrunk to this share of its first length."),
     )
-
-
-def duration(seconds: float) -> str:
-    """
-    >>> duration(0.0000123), duration(0.456), duration(61.0)
-    ('12 µs', '460 ms', '61 s')
-    """
-    rounded = float(f"{seconds:.2g}")
-    size, unit = (1, "s") if rounded >= 1 else (1e-3, "ms") if rounded >= 1e-3 else (1e-6, "µs")
-    return f"{number(rounded / size)} {unit}"
 
 
 def time_axis(low: float, high: float) -> Spec:

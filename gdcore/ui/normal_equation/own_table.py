@@ -16,7 +16,7 @@ from gdcore.ui.normal_equation.export import table_script, take_timings_home
 from gdcore.ui.player import Panel, Scene
 from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number, sentences
+from gdcore.ui.text import duration, number, sentences
 from gdcore.ui.verdict import card
 
 _MOST_DOTS = 2_000
@@ -61,7 +61,7 @@ def _scene(surface: Surface, found: dict[Method, Measurement]) -> Scene:
         methods.spectrum_panel(np.pad(surface.eigenvalues, (0, zeros)), "" if zeros else note),
         Panel(
             _("Time"),
-            _bars(times, [methods.duration(each) for each in times.values()], time_axis),
+            _bars(times, [duration(each) for each in times.values()], time_axis),
             note=_("Measured on this machine."),
         ),
         Panel(

@@ -15,6 +15,7 @@ from gdcore.ui.normal_equation.export import sweep_script, take_timings_home
 from gdcore.ui.normal_equation.measuring import FIXED_FEATURES, FIXED_ROWS, Sweep
 from gdcore.ui.player import Panel, Scene
 from gdcore.ui.table import show_table
+from gdcore.ui.text import duration
 from gdcore.ui.verdict import card
 
 Results = dict[int, dict[Method, Measurement]]
@@ -94,7 +95,7 @@ def _show_table(sweep: Sweep, results: Results) -> None:
     def cell(each: Measurement | None) -> str:
         if each is None:
             return "–"
-        time = methods.duration(each.seconds)
+        time = duration(each.seconds)
         return time if each.is_right else f"{time} ({methods.outcome(each)})"
 
     first = _("Features") if sweep.over == "features" else _("Rows")

@@ -11,7 +11,6 @@ from gdcore.ui.figures.figure import Figure, Span, Spec, axis, flat
 from gdcore.ui.figures.loss import time_axis
 from gdcore.ui.language import _
 from gdcore.ui.player import Mark, Panel, Readout, Shape, Track, Trail, kept_rows
-from gdcore.ui.text import number
 
 Layer = Trail | Shape | Mark
 _WHOLE_STEPS = 30
@@ -85,16 +84,3 @@ def gap_panel(
     ]
     layers += [layer for each in levels for layer in level(time["range"], *each)]
     return Panel(_("Loss above its minimum"), Figure([], flat(time, height)), layers)
-
-
-def duration(seconds: float) -> str:
-    """
-    >>> duration(0.01234), duration(3.2e-8)
-    ('12.3 ms', '32 ns')
-    """
-    if math.isnan(seconds):
-        return "–"
-    for unit, size in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= size:
-            return f"{number(seconds / size, 3)} {unit}"
-    return f"{number(seconds / 1e-9, 3)} ns"

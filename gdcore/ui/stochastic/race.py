@@ -17,10 +17,10 @@ from gdcore.ui.language import _
 from gdcore.ui.player import Panel, Scene, Shape, Track
 from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field, racer_name
-from gdcore.ui.stochastic.pictures import duration, gap_panel, readout, track_of
+from gdcore.ui.stochastic.pictures import gap_panel, readout, track_of
 from gdcore.ui.stochastic.settings import Clock
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number, sentences
+from gdcore.ui.text import duration, number, sentences
 from gdcore.ui.verdict import card, status_name
 
 _LIT_ROWS = 32

@@ -16,10 +16,10 @@ from gdcore.ui.language import _
 from gdcore.ui.player import Mark, Panel, Scene, Shape
 from gdcore.ui.stochastic.controls import NOISY, sidebar
 from gdcore.ui.stochastic.field import Field, racer_name
-from gdcore.ui.stochastic.pictures import Layer, duration, log_axis
+from gdcore.ui.stochastic.pictures import Layer, log_axis
 from gdcore.ui.stochastic.race import lane
 from gdcore.ui.table import show_table
-from gdcore.ui.text import number, sentences
+from gdcore.ui.text import duration, number, sentences
 from gdcore.ui.verdict import card
 
 
