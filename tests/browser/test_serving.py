@@ -66,7 +66,9 @@ def test_the_documented_nginx_configuration_serves_two_replicas(tmp_path, new_ta
         proxy = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"])
         stack.callback(proxy.wait)
         stack.callback(proxy.kill)
-        time.sleep(0.5)
+        while not (tmp_path / "nginx.pid").exists():  # written once it listens
+            assert proxy.poll() is None
+            time.sleep(0.05)
         url = f"http://127.0.0.1:{port}/lab"
         fits_an_upload(new_tab(url))
         for _seat in range(20):

@@ -12,6 +12,14 @@ from scipy import ndimage
 MAP, SURFACE = 0, 1
 # Plotly's own record of the camera, read from its scene.
 EYE = "root => Object.values(root.player.panels[1].plot._fullLayout.scene._scene.getCamera().eye)"
+# Plotly eases into a zoom, so this waits for twenty frames in which the camera stays put.
+AT_REST = """async (root) => {
+    for (let still = 0, last; still < 20; ) {
+        await new Promise(requestAnimationFrame);
+        const now = root.player.panels[1].seen;
+        [still, last] = [now === last ? still + 1 : 0, now];
+    }
+}"""
 # A small cross, because a 3-D marker is a glyph that Plotly does not centre exactly.
 MARK = """async (root, [place, point]) => {
     const arms = [[-1, 1, 0, 0, 0], [0, 0, 0, -1, 1], [0, 0, 0, 0, 0]];
@@ -46,6 +54,7 @@ def turn_and_zoom(tab):
     for _ in range(2):
         mouse.wheel(0, 60)
         tab.page.wait_for_timeout(300)
+    tab.player.evaluate(AT_REST)
     tab.settle()
 
 
