@@ -34,6 +34,10 @@ def rate_setting(default: T) -> T:
     return setting(default, low=1e-300, high=1e300)
 
 
+def seed_setting(default: int) -> int:
+    return setting(default, low=0, high=2**32 - 1)
+
+
 @dataclass(frozen=True)
 class Spec:
     kind: Any  # of the value, or of each item of a tuple

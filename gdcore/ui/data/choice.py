@@ -6,7 +6,7 @@ from gdcore import tables
 from gdcore.errors import InputError
 from gdcore.tables.limits import MAX_COLUMNS
 from gdcore.tables.selection import Operator
-from gdcore.ui.settings import setting
+from gdcore.ui.settings import seed_setting, setting
 from gdcore.ui.state import Store
 
 
@@ -27,7 +27,7 @@ class DataChoice:
     keep_value: float | None = setting(None, low=-1e300, high=1e300)  # or a level, or a day
     missing: tuple[float, ...] = setting((), low=-1e300, high=1e300, length=(0, 20))
     test_percent: int = setting(0, low=0, high=90)
-    split_seed: int = setting(0, low=0, high=2**32 - 1)
+    split_seed: int = seed_setting(0)
 
 
 DATA = Store("data", DataChoice)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
-import pandas as pd
 
 from gdcore.arrays import Ints
 from gdcore.regression import Problem
@@ -54,7 +53,10 @@ def load_example(name: str, selection: Selection | None = None) -> Loaded:
 
 
 def load_upload(upload: Upload, selection: Selection) -> Loaded:
-    frame: pd.DataFrame = upload.table.frame
-    return remember(
-        "loaded", (upload.token, selection), lambda: Loaded(prepare(frame, selection), True)
-    )
+    key = (upload.token, selection)
+
+    def load() -> Loaded:
+        dataset = remember("dataset", key, lambda: prepare(upload.table.frame, selection))
+        return Loaded(dataset, uploaded=True)
+
+    return remember("loaded", key, load)

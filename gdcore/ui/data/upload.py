@@ -9,7 +9,7 @@ from typing import Any
 from gdcore import tables
 from gdcore.errors import InputError, Message
 from gdcore.ui.data.choice import DATA
-from gdcore.ui.state import visit
+from gdcore.ui.state import remember, visit
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,12 @@ class Upload:
     token: object = field(default_factory=object)
 
 
+def refuse(file: File, error: InputError) -> None:
+    """Say at the top of the page why the file was not loaded."""
+    refusal = Message("“{name}” was not loaded. {why}", name=file.name, why=error.message)
+    visit().notices.append(refusal)
+
+
 def accept(file: File) -> bool:
     """Switch to the file's table. If it cannot be fitted, say why and keep what was loaded."""
     visit().last_file = file
@@ -37,10 +43,9 @@ def accept(file: File) -> bool:
         table = tables.read_table(file.content, **file.options)
         guess = tables.guess_columns(table.frame)
         first_fit = tables.Selection(guess.target, guess.features, missing=guess.missing)
-        tables.prepare(table.frame, first_fit)
+        dataset = tables.prepare(table.frame, first_fit)
     except InputError as error:
-        refusal = Message("“{name}” was not loaded. {why}", name=file.name, why=error.message)
-        visit().notices.append(refusal)
+        refuse(file, error)
         return False
     before = visit().upload
     awaited = before is None and DATA.value.source == "upload"  # by a link, with its choices
@@ -52,8 +57,9 @@ def accept(file: File) -> bool:
     if not (awaited or same_columns):
         DATA.reset(missing=guess.missing)
     DATA.update(source="upload")
-    visit().upload = Upload(file, table, guess, tables.usable_columns(table.frame))
+    visit().upload = upload = Upload(file, table, guess, tables.usable_columns(table.frame))
     visit().remembered.clear()
+    remember("dataset", (upload.token, first_fit), lambda: dataset)  # the page asks for it next
     return True
 
 

@@ -9,7 +9,7 @@ from gdcore.descent.schedules import SCHEDULES
 from gdcore.descent.stopping import STOP_RULES
 from gdcore.regression import Loss, Problem, Sampling, Scaling, Settings, Solver, rate_limits
 from gdcore.tables.limits import MAX_ROWS
-from gdcore.ui.settings import rate_setting, setting
+from gdcore.ui.settings import rate_setting, seed_setting, setting
 
 MOST_STEPS = 100_000_000
 MOST_EPOCHS = 100_000
@@ -37,7 +37,7 @@ class FitSettings:
     sampling: Sampling = "shuffle"
     fit_intercept: bool = True
     start: tuple[float, ...] | None = setting(None, length=(1, 2001))
-    random_state: int = setting(0, low=0, high=2**32 - 1)
+    random_state: int = seed_setting(0)
 
     def for_engine(self, problem: Problem) -> Settings:
         values: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(Settings)}

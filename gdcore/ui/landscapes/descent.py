@@ -14,14 +14,10 @@ from gdcore.ui import wording
 from gdcore.ui.landscapes.function import Function, Point
 from gdcore.ui.language import _
 from gdcore.ui.page import Page
-from gdcore.ui.settings import rate_setting, setting
+from gdcore.ui.settings import rate_setting, seed_setting, setting
 from gdcore.ui.state import remember
 
 PageStop = Literal["auto", "loss", "step", "gradient", "target", "none"]
-
-
-def seed_setting(default: int) -> int:
-    return setting(default, low=0, high=2**32 - 1)
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,15 @@ import pandas as pd
 import streamlit as st
 
 from gdcore.descent import Status
-from gdcore.errors import InputError, Message
+from gdcore.errors import InputError
 from gdcore.regression import Fit
 from gdcore.tables import Column, Dataset, Table, read_table
 from gdcore.ui.data.loaded import Loaded
 from gdcore.ui.data.source import file_box
+from gdcore.ui.data.upload import refuse
 from gdcore.ui.language import _, say
 from gdcore.ui.regression.descent import RegressionPage, show_equation, show_verdict
-from gdcore.ui.state import remember, visit
+from gdcore.ui.state import remember
 from gdcore.ui.table import show_table
 from gdcore.ui.take_home import download_table
 from gdcore.ui.text import escape, number, sentences
@@ -62,8 +63,7 @@ def _second_table(loaded: Loaded, result: Fit) -> None:
         try:
             st.session_state["second-table"] = (object(), read_table(file.content), file)
         except InputError as error:
-            refusal = Message("“{name}” was not loaded. {why}", name=file.name, why=error.message)
-            visit().notices.append(refusal)
+            refuse(file, error)
         st.rerun()
     if "second-table" not in st.session_state:
         return

@@ -11,11 +11,10 @@ from gdcore.ui.landscapes.descent import (
     Descent,
     DescentChoice,
     chosen_descent,
-    seed_setting,
 )
 from gdcore.ui.landscapes.function import Function, SurfaceChoice
 from gdcore.ui.page import Page
-from gdcore.ui.settings import rate_setting, setting
+from gdcore.ui.settings import rate_setting, seed_setting, setting
 
 LINE_SEARCH = "line_search"
 METHODS = (*OPTIMIZERS, LINE_SEARCH)
